@@ -1,0 +1,44 @@
+# The tested versions. `make env` builds this in .conda/ and installs causalcog into it.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - cmdstan=2.39.0
+  - packaging<26 # Snakemake's limit; pip cannot replace conda's copy
+  - pip
+  - pip:
+      - arviz-base==1.3.1
+      - arviz-stats==1.3.3
+      - charset-normalizer==3.5.3
+      - cmdstanpy==2.0.0
+      - filelock==4.7.0
+      - h5netcdf==1.9.0
+      - h5py==3.16.0
+      - jinja2==3.1.6
+      - matplotlib==3.11.2
+      - numpy==2.5.5
+      - pandas==3.1.2
+      - platformdirs==4.16.0
+      - pooch==1.9.0
+      - pydantic==2.14.4
+      - python-calamine==0.12.0
+      - ruamel.yaml==0.19.1
+      - scipy==1.18.1
+      - seaborn==0.13.2
+      - snakemake==9.27.2
+      - snakemake-executor-plugin-slurm==2.8.0
+      - threadpoolctl==3.8.0
+      - xarray==2026.12.0
+      # For reading posterior.nc in a notebook
+      - arviz==1.3.0
+      # For development
+      - hatchling==1.33.0
+      - hypothesis==6.179.0
+      - mypy==2.5.0
+      - openpyxl==3.1.5
+      - playwright==1.66.1
+      - pytest==9.2.0
+      - pytest-xdist==3.9.0
+      - ruff==0.17.8
+      - snakefmt==2.1.0

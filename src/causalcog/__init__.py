@@ -1,0 +1,1 @@
+"""Reproducible analyses of experiments on causal cognition. Notebooks use `causalcog.api`."""

@@ -1,0 +1,1 @@
+"""Learning causal graphs: the ideal learner and the analyses of people's responses."""

@@ -1,0 +1,94 @@
+"""Learning curves in Stan: correct ~ condition:trial + (1 | participant)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+from scipy.special import expit
+
+from causalcog.learning.graphs import STATES
+from causalcog.learning.shares import POOLED
+from causalcog.learning.trials import positions
+from causalcog.stats.draws import pooled
+from causalcog.stats.intervals import summarise_posterior
+from causalcog.stats.pilot import run_pilot
+from causalcog.stats.sampling import Fit, Runner
+from causalcog.studies.columns import per_pair
+from causalcog.studies.priors import LearningPriors
+
+DIMS = {"intercept": [], "slope": ["condition"], "participant_sd": [], "effect": ["person"]}
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One row for each person (numbered from 0), condition and trial number."""
+
+    rows: pd.DataFrame  # person, condition, trial, correct, total
+    conditions: list[str]
+
+    @classmethod
+    def of(cls, trials: pd.DataFrame, conditions: list[str]) -> "Scores":
+        truth, response = (positions(trials, per_pair(p), STATES) for p in ("true", "response"))
+        rows = trials[["participant", "condition", "trial"]].assign(
+            correct=((response >= 0) & (response == truth)).sum(axis=1),
+            total=(response >= 0).sum(axis=1),
+        )
+        rows = rows[rows["total"] > 0]
+        rows["person"] = pd.factorize(rows.pop("participant"))[0]
+        return cls(rows.groupby(["person", "condition", "trial"]).sum().reset_index(), conditions)
+
+
+def fit_curves(runner: Runner, scores: Scores, priors: LearningPriors) -> Fit:
+    rows, count = scores.rows, len(scores.conditions)
+    person, total = rows["person"].to_numpy(), rows["total"].to_numpy()
+    trial = np.eye(count)[pd.Index(scores.conditions).get_indexer(rows["condition"])]
+    trial *= rows[["trial"]].to_numpy()
+    asked = np.bincount(person, total)
+    accuracy = (np.bincount(person, rows["correct"]) + 0.5) / (asked + 1)
+    data = {
+        "N": len(rows),
+        "P": len(asked),
+        "C": count,
+        "participant": person + 1,
+        "trial": trial,
+        "correct": rows["correct"].to_numpy(),
+        "total": total,
+        "precision": asked * accuracy * (1 - accuracy),
+        "overall_logit": np.log(accuracy / (1 - accuracy)),
+        "mean_trial": np.stack([np.bincount(person, total * one) / asked for one in trial.T], axis=1),
+        **priors.stan_data(),
+    }
+    data = run_pilot(runner.model, data, np.zeros(count + 2), len(asked))
+    coords = {"condition": scores.conditions, "person": list(range(len(asked)))}
+    return runner.sample("learning_curves", data, DIMS, coords)
+
+
+def curve_table(posterior: xr.Dataset, scores: Scores) -> pd.DataFrame:
+    """Participants' mean accuracy, with its credible interval. Trial 0 is the shared intercept.
+
+    `participants_low` and `_high` span the middle 95% of people. They are no credible interval.
+    """
+    start = pooled(posterior["intercept"])[:, None] + pooled(posterior["effect"])
+
+    def row(condition: str, trial: int, logits: np.ndarray) -> dict[str, object]:
+        accuracy = expit(logits)
+        mean = summarise_posterior(accuracy.mean(axis=1), 95)
+        low, high = np.quantile(accuracy.mean(axis=0), [0.025, 0.975])
+        return {
+            "condition": condition,
+            "trial": trial,
+            "accuracy": accuracy.mean(),
+            "low95": float(mean["low95"]),
+            "high95": float(mean["high95"]),
+            "participants_low": low,
+            "participants_high": high,
+        }
+
+    rows = [row(POOLED, 0, start)]
+    for condition, own in scores.rows.groupby("condition"):
+        slope = pooled(posterior["slope"].sel(condition=condition))[:, None]
+        own_start = start[:, own["person"].unique()]
+        for trial in range(1, own["trial"].max() + 1):
+            rows.append(row(condition, trial, own_start + slope * trial))
+    return pd.DataFrame(rows)

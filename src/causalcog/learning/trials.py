@@ -1,0 +1,82 @@
+"""A clean table of learning trials, as the numbers that the learner works on.
+
+The table is sorted: each set's trials are together and in order, numbered from 1.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from causalcog.learning import explanations
+from causalcog.learning.events import Setting
+from causalcog.learning.explanations import UNSEEN
+from causalcog.learning.graphs import STATES, devices, from_bits
+from causalcog.studies.columns import NODES, PARAMETERS, per_node, per_pair
+
+EVIDENCE = ("observations", "explanations", "both")
+
+
+def positions(trials: pd.DataFrame, columns: list[str], labels: Sequence) -> np.ndarray:
+    """Each cell's position among `labels`, or -1 where it is empty or its column is absent."""
+    known, absent = pd.Index(labels, dtype=object), np.full(len(trials), -1)
+    return np.stack(
+        [known.get_indexer(trials[name]) if name in trials else absent for name in columns], axis=1
+    )
+
+
+def node_counts(trials: pd.DataFrame) -> np.ndarray:
+    return 1 + (positions(trials, [f"true_A{node}" for node in NODES[1:]], STATES) >= 0).sum(axis=1)
+
+
+def by_nodes(trials: pd.DataFrame) -> Iterator[tuple[int, pd.DataFrame]]:
+    counts = node_counts(trials)
+    for nodes in np.unique(counts):
+        yield int(nodes), trials[counts == nodes]
+
+
+def true_devices(trials: pd.DataFrame, nodes: int) -> np.ndarray:
+    """-1 where the graph is cyclic."""
+    return devices(nodes).find(positions(trials, per_pair("true", nodes), STATES))
+
+
+def evidence_held(trials: pd.DataFrame) -> pd.Series:
+    """For each condition, the evidence that the table holds, or "" if it holds none."""
+    observed = positions(trials, ["active_A"], (0, 1))[:, 0] >= 0
+    explained = positions(trials, ["explanation_x"], list(NODES))[:, 0] >= 0
+    held = pd.DataFrame({"observed": observed, "explained": explained}, trials.index)
+    held = held.groupby(trials["condition"], sort=False).any()
+    return (held["observed"] + 2 * held["explained"]).map(dict(enumerate(("", *EVIDENCE))))
+
+
+@dataclass(frozen=True)
+class Coded:
+    """Trials with one number of nodes. Few are distinct, so each is a number into `distinct`."""
+
+    nodes: int
+    trial: np.ndarray
+    number: np.ndarray
+    distinct: list[tuple[Setting, int, int]]  # with activations and explanation
+
+
+def code_trials(trials: pd.DataFrame, nodes: int, evidence: str) -> Coded:
+    forced = positions(trials, per_node("forced", nodes), ("on", "off"))
+    state = explanation = np.full(len(trials), UNSEEN)
+    if evidence != "explanations":
+        active = positions(trials, per_node("active", nodes), (0, 1))
+        state = np.where(active[:, 0] < 0, UNSEEN, from_bits(active == 1))
+    if evidence != "observations":
+        x, y = positions(trials, ["explanation_x", "explanation_y"], list(NODES)).T
+        flags = positions(trials, ["explanation_active", "explanation_positive"], (0, 1)).T
+        # Three nodes always have a true explanation, so an empty one was simply not given.
+        silent = explanations.none_true(nodes) if nodes == 2 else UNSEEN
+        explanation = np.where(x < 0, silent, explanations.encode(nodes, x, y, *flags))
+
+    keys = trials[list(PARAMETERS)].assign(
+        on=from_bits(forced == 0), off=from_bits(forced == 1), state=state, explanation=explanation
+    )
+    number = keys.groupby(list(keys), sort=False).ngroup().to_numpy()
+    first = keys.iloc[np.unique(number, return_index=True)[1]]
+    distinct = [(Setting(nodes, *key[:-2]), *key[-2:]) for key in first.itertuples(index=False)]
+    return Coded(nodes, trials["trial"].to_numpy(), number, distinct)

@@ -1,0 +1,96 @@
+"""Fitting the Gaussian process: sufficient statistics, a pilot, then Stan."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from causalcog.ratings.design import Grid
+from causalcog.ratings.kernel import jitter
+from causalcog.ratings.ordered_beta import OrderedBeta
+from causalcog.stats.pilot import StanData, run_pilot
+from causalcog.stats.sampling import Fit, Runner
+from causalcog.studies.columns import AXES
+from causalcog.studies.priors import RatingsPriors
+
+DIMS = {
+    "rho": ["structure", "axis"],
+    "alpha": ["structure", "response"],
+    "omega": ["structure"],
+    "phi": ["response"],
+    "low": ["response"],
+    "gap": ["response"],
+    "f": ["structure", "response", *AXES],
+}
+
+
+def cell_statistics(trials: pd.DataFrame, grid: Grid) -> dict[str, np.ndarray]:
+    """The five sums that stand for a cell's ratings, each (structures, responses, cells)."""
+    y = trials[grid.responses].to_numpy()
+    inside = np.where((y > 0) & (y < 1), y, np.nan)
+    terms = {
+        "zeros": y == 0,
+        "ones": y == 1,
+        "inside": np.isfinite(inside),
+        "log_y": np.log(inside),
+        "log_1my": np.log1p(-inside),
+    }
+    return {name: grid.totals(trials, term) for name, term in terms.items()}
+
+
+def working_values(sums: dict[str, np.ndarray], guess: OrderedBeta) -> StanData:
+    """A normal stand-in for the likelihood: one precision a surface, and its slope at `guess`."""
+    score, information = guess.score_and_information(sums)
+    precision = information.mean(axis=2, keepdims=True).clip(1e-3)  # a surface may have no data
+    working = np.sqrt(precision) * (guess.f + score / precision)
+    return {"precision": precision[..., 0], "working": working.reshape(len(working), -1)}
+
+
+def stan_data(
+    runner: Runner,
+    trials: pd.DataFrame,
+    priors: RatingsPriors,
+    design_effect: np.ndarray | float = 1,
+) -> StanData:
+    grid = Grid.of(trials)
+    sums = {name: total / design_effect for name, total in cell_statistics(trials, grid).items()}
+    structures, responses, _ = shape = sums["zeros"].shape
+
+    def refresh(mode: dict[str, Any]) -> StanData:
+        phi, low, gap = (mode[name][:, None] for name in ("phi", "low", "gap"))
+        return working_values(sums, OrderedBeta(mode["f"], phi, low, low + gap))
+
+    # Any ordinary point will do to start from. In order: log phi, low and gap for each response;
+    # then log rho, log alpha and omega for each structure, where omega = 0 could tie eigenvalues.
+    start = np.concatenate(
+        [
+            np.repeat([1.0, -2.0, 4.0], responses),
+            np.repeat([-1.0] * 2 + [0.0] * responses + [0.1] * (responses - 1), structures),
+        ]
+    )
+    data = {
+        "S": structures,
+        "R": responses,
+        "I": len(grid.p_focal),
+        "J": len(grid.p_alternate),
+        "p_focal": grid.p_focal,
+        "p_alternate": grid.p_alternate,
+        "jitter_focal": jitter(grid.p_focal),
+        "jitter_alternate": jitter(grid.p_alternate),
+        **sums,
+        **priors.stan_data(),
+        **working_values(sums, OrderedBeta(np.zeros(shape), np.e, -2, 2)),
+    }
+    return run_pilot(runner.model, data, start, sums["zeros"].size, refresh)
+
+
+def fit_ratings(
+    runner: Runner,
+    trials: pd.DataFrame,
+    priors: RatingsPriors,
+    design_effect: np.ndarray | float = 1,
+) -> Fit:
+    grid = Grid.of(trials)
+    dims = {name: axes for name, axes in DIMS.items() if name != "omega" or len(grid.responses) > 1}
+    data = stan_data(runner, trials, priors, design_effect)
+    return runner.sample("gaussian_process", data, dims, grid.coords | {"axis": list(AXES)})

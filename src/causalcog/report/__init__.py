@@ -1,0 +1,1 @@
+"""The audit of published numbers, and the HTML pages."""

@@ -1,0 +1,1 @@
+"""Intervals, the mixed logit, and compiling, running and checking Stan."""

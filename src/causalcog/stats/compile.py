@@ -1,0 +1,68 @@
+"""Compiling Stan programs once, into a cache that concurrent runs share."""
+
+import hashlib
+import logging
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from causalcog.errors import UserError
+from causalcog.files import atomic
+
+INCLUDE = re.compile(r"^\s*#include (\S+)$", re.MULTILINE)
+INSTALL = (
+    "Install CmdStan with its compiler, and activate that environment:\n"
+    "  conda install -c conda-forge cmdstan\n"
+    "In a checkout, `make env` does so, in .conda/. For a CmdStan of your own (2.37 or later), "
+    "set CMDSTAN to its folder; it needs make and a C++ compiler."
+)
+log = logging.getLogger(__name__)
+
+
+def program_text(source: Path) -> str:
+    """A program with its included files pasted in: all that its executable depends on."""
+    text = source.read_text(encoding="utf-8")
+    return INCLUDE.sub(lambda found: program_text(source.parent / found[1]), text)
+
+
+def compile_program(source: Path) -> Path:
+    """The cached executable, compiled first if no run has done so."""
+    # Imported here: the Snakefile reads programs on every run, and should not pay for this.
+    import cmdstanpy
+
+    try:
+        cmdstan = Path(cmdstanpy.cmdstan_path()).resolve()
+    except ValueError:
+        raise UserError(f"CmdStan was not found. {INSTALL}") from None
+
+    text = program_text(source)
+    stanc = subprocess.run([cmdstan / "bin" / "stanc", "--version"], capture_output=True, text=True)
+    # An executable loads libraries from its CmdStan, so the place counts as well as the version.
+    key = hashlib.sha256(f"{text}{stanc.stdout}{cmdstan}".encode()).hexdigest()[:16]
+    cache = Path(os.environ.get("CAUSALCOG_CACHE") or user_cache_path("causalcog"))
+    executable = cache / key / source.stem
+    executable.parent.mkdir(parents=True, exist_ok=True)
+
+    with FileLock(executable.with_suffix(".lock")):
+        if not executable.exists():
+            _require_compiler()
+            log.info("compiling %s (about a minute, the first time only)", source.name)
+            with tempfile.TemporaryDirectory() as folder, atomic(executable) as scratch:
+                copy = Path(folder, source.name)
+                copy.write_text(text, encoding="utf-8")
+                shutil.copy(cmdstanpy.compile_stan_file(copy), scratch)
+            log.info("compiled %s", source.name)
+    return executable
+
+
+def _require_compiler() -> None:
+    for variable, default in (("MAKE", "make"), ("CXX", "g++")):
+        program = (os.environ.get(variable) or default).split()[0]
+        if not shutil.which(program):
+            raise UserError(f"Stan needs {program!r} to compile, and it was not found. {INSTALL}")

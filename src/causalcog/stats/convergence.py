@@ -1,0 +1,55 @@
+"""The convergence gate (Vehtari et al. 2021), over every quantity that results are made from."""
+
+from dataclasses import asdict, dataclass
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+from arviz_stats.base import array_stats
+
+MAX_RHAT = 1.01
+MIN_ESS = 400
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    fit: str
+    max_rhat: float
+    min_ess_bulk: float
+    min_ess_tail: float
+    divergences: int
+    settings: dict[str, float]
+
+    @property
+    def misses(self) -> str:
+        """What failed, in words. A diagnostic that is NaN fails."""
+        checks = {
+            f"R-hat is {self.max_rhat:.3f}, not under {MAX_RHAT}": self.max_rhat < MAX_RHAT,
+            f"bulk ESS is {self.min_ess_bulk:.0f}, under {MIN_ESS}": self.min_ess_bulk >= MIN_ESS,
+            f"tail ESS is {self.min_ess_tail:.0f}, under {MIN_ESS}": self.min_ess_tail >= MIN_ESS,
+            f"{self.divergences} transitions diverged": self.divergences == 0,
+        }
+        return "; ".join(words for words, passed in checks.items() if not passed)
+
+    @property
+    def converged(self) -> bool:
+        return not self.misses
+
+    def table(self) -> pd.DataFrame:
+        row = asdict(self)
+        settings = row.pop("settings")
+        return pd.DataFrame([row | settings])
+
+
+def diagnose(name: str, draws: xr.DataTree, settings: dict[str, float]) -> Diagnostics:
+    variables = [one.to_numpy() for one in draws["posterior"].data_vars.values()]
+    flat = np.concatenate([one.reshape(*one.shape[:2], -1) for one in variables], axis=2)
+    flat = np.ascontiguousarray(np.moveaxis(flat, 2, 0))
+    return Diagnostics(
+        fit=name,
+        max_rhat=float(np.max(array_stats.rhat(flat))),
+        min_ess_bulk=float(np.min(array_stats.ess(flat, method="bulk"))),
+        min_ess_tail=float(np.min(array_stats.ess(flat, method="tail", prob=0.05))),
+        divergences=int(draws["sample_stats"]["diverging"].sum()),
+        settings=settings,
+    )

@@ -1,0 +1,11 @@
+"""The sampler's settings. config/config.yaml holds their defaults."""
+
+from pydantic import Field
+
+from causalcog.validation import Strict
+
+
+class Sampler(Strict):
+    chains: int = Field(ge=2)
+    warmup: int = Field(ge=20)
+    draws: int = Field(ge=10)

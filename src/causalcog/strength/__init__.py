@@ -1,0 +1,1 @@
+"""Binary structural models, and the causal strength that each theory gives a cause."""

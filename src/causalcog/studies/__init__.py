@@ -1,0 +1,1 @@
+"""Study files, and obtaining, reading and screening the data that they name."""

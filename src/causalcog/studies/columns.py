@@ -1,0 +1,65 @@
+"""The names that causalcog gives to columns, for each kind of study."""
+
+import re
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Literal
+
+type Evidence = Literal["observations", "explanations", "both"]
+
+RESPONSES = ("judgment", "confidence")
+AXES = ("p_focal", "p_alternate")
+
+NODES = "ABCDE"
+EXPLANATION = ("explanation_x", "explanation_y", "explanation_active", "explanation_positive")
+PARAMETERS = ("p_root", "p_nonroot", "p_edge")
+# Looked for so that a sixth node is refused, and not overlooked.
+SIXTH_NODE = ("true_AF", "response_AF", "active_F")
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+def pair_names(nodes: int) -> list[str]:
+    """
+    >>> pair_names(3)
+    ['AB', 'AC', 'BC']
+    """
+    return ["".join(pair) for pair in combinations(NODES[:nodes], 2)]
+
+
+def per_pair(prefix: str, nodes: int = len(NODES)) -> list[str]:
+    return [f"{prefix}_{pair}" for pair in pair_names(nodes)]
+
+
+def per_node(prefix: str, nodes: int = len(NODES)) -> list[str]:
+    return [f"{prefix}_{node}" for node in NODES[:nodes]]
+
+
+@dataclass(frozen=True)
+class Layout:
+    required: tuple[str, ...]
+    optional: tuple[str, ...]
+    answers: tuple[str, ...]  # what the participant gave
+    marks_a_trial: tuple[str, ...]  # in a wide file, a trial with none of these was not shown
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.required + self.optional
+
+
+LAYOUTS = {
+    "ratings": Layout(
+        required=("participant", "structure", *AXES, "judgment"),
+        optional=("confidence", "vignette"),
+        answers=RESPONSES,
+        marks_a_trial=RESPONSES,
+    ),
+    "learning": Layout(
+        required=("participant", "set", "trial", "true_AB", "response_AB"),
+        optional=(
+            *("condition", *PARAMETERS, *per_pair("true")[1:], *per_pair("response")[1:]),
+            *(*per_node("active"), *per_node("forced"), *EXPLANATION, *SIXTH_NODE),
+        ),
+        answers=tuple(per_pair("response")),
+        marks_a_trial=(*per_pair("response"), *per_node("active"), "explanation_x"),
+    ),
+}

@@ -1,0 +1,51 @@
+"""Settings of the two simulators, for a study file that makes its own data."""
+
+from typing import Literal
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+
+from causalcog.studies.columns import NODES, Evidence
+from causalcog.validation import Probability, Strict
+
+TENTHS = [level / 10 for level in range(1, 11)]
+
+
+class Raters(Strict):
+    """How simulated people turn a theory into ratings. The noise is like O'Neill et al.'s."""
+
+    effect: float = Field(0.3, ge=0)  # SD of the surface, in logits
+    level: float = 0.5
+    phi: PositiveFloat = 3
+    cutpoints: tuple[float, float] = (-3, 1.5)
+    icc: float = Field(0.3, ge=0, lt=1)  # on the latent normal scale
+
+
+class RatingsSimulation(Raters):
+    seed: NonNegativeInt = 1
+    theory: str = "necessity_sufficiency"
+    participants: PositiveInt = Field(600, le=400_000)
+    ratings_each: PositiveInt = Field(6, le=1000)
+    structures: list[str] = Field(["conjunctive", "disjunctive"], min_length=1)
+    p_focal: list[Probability] = Field(TENTHS, min_length=1)
+    p_alternate: list[Probability] = Field(TENTHS, min_length=1)
+    confidence: bool = True
+    between_subjects: bool = False
+    inattentive: Probability = 0
+    layout: Literal["long", "qualtrics"] = "long"
+
+
+class LearningSimulation(Strict):
+    seed: NonNegativeInt = 1
+    participants: PositiveInt = Field(90, le=20_000)
+    sets: PositiveInt = Field(6, le=100)
+    trials: PositiveInt = Field(10, le=1000)
+    nodes: int = Field(3, ge=2, le=len(NODES))
+    conditions: dict[str, Evidence] = Field(
+        {"observations": "observations", "explanations": "explanations", "both": "both"},
+        min_length=1,
+    )
+    interventions: bool = False
+    lapse: Probability = 0.3  # the average; people differ around it
+    p_root: Probability = 0.5
+    p_nonroot: Probability = 0.1
+    p_edge: Probability = 0.9

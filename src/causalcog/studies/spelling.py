@@ -1,0 +1,41 @@
+"""When two things that people typed count as the same."""
+
+import re
+import unicodedata
+
+NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+TRUTH = {"true": 1, "yes": 1, "1": 1, "on": 1, "false": 0, "no": 0, "0": 0, "off": 0}
+
+
+def tidy(text: str) -> str:
+    """One spelling of accents and wide characters, and no stray spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).split())
+
+
+def as_number(text: str) -> float | None:
+    """
+    >>> as_number("0,25"), as_number("nan"), as_number("1_0")
+    (0.25, None, None)
+    """
+    text = text.replace("\N{MINUS SIGN}", "-")
+    return float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
+
+
+def header_key(name: str) -> str:
+    """
+    >>> header_key(" P  Focal ")
+    'p_focal'
+    """
+    return tidy(name).casefold().replace(" ", "_")
+
+
+def value_key(value: str) -> str:
+    """
+    >>> value_key(" Yes. "), value_key("2.0")
+    ('yes', '2')
+    """
+    text = tidy(value)
+    number = as_number(text)
+    if number is not None:
+        return f"{number:.15g}"
+    return text.casefold().removesuffix(".") or text

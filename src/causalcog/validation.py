@@ -1,0 +1,79 @@
+"""Reading users' YAML into Pydantic models, with errors in plain words."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from ruamel.yaml import YAML, YAMLError
+
+from causalcog.errors import UserError, suggestion
+
+
+def _as_text(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if value is None:
+        return ""
+    return value if isinstance(value, dict | list) else str(value)
+
+
+def as_list(value: object) -> object:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+# Anything that a cell can hold. YAML reads some of it as numbers, dates or truth values.
+Text = Annotated[str, BeforeValidator(_as_text)]
+Texts = Annotated[list[Text], BeforeValidator(as_list)]
+Probability = Annotated[float, Field(ge=0, le=1)]
+
+
+class Strict(BaseModel):
+    """A model that refuses an unknown key, and suggests the nearest known one."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, serialize_by_alias=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        if isinstance(given, dict):
+            known = [field.alias or name for name, field in cls.model_fields.items()]
+            unknown = [
+                f"unknown key {key!r}."
+                + (suggestion(str(key), known) or f" The keys are: {', '.join(known)}.")
+                for key in given
+                if key not in known
+            ]
+            if unknown:
+                raise ValueError(" ".join(unknown))
+        return given
+
+
+def read_yaml(path: Path, typed: bool = True) -> Any:
+    """Read YAML 1.2, where `yes` and `on` are words and a repeated key is an error.
+
+    Untyped, every scalar is kept as written, so that 0.10 keeps its last digit.
+    """
+    try:
+        return YAML(typ="safe" if typed else "base", pure=True).load(path.read_bytes())
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from None
+    except YAMLError as error:
+        raise UserError(f"{path} is not valid YAML in UTF-8: {error}") from None
+
+
+def validate[Model: BaseModel](model: type[Model], given: object, source: object) -> Model:
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        lines = []
+        for problem in error.errors():
+            where = " > ".join(
+                f"item {step + 1}" if isinstance(step, int) else step for step in problem["loc"]
+            )
+            what = problem["msg"].removeprefix("Value error, ")
+            if problem["type"] == "model_type":
+                what = "expected lines of `key: value`"
+            elif problem["type"] != "value_error" and not isinstance(problem["input"], dict):
+                what += f", not {problem['input']!r}"
+            lines.append(f"  - {where}: {what}" if where else f"  - {what}")
+        raise UserError("\n".join([f"{source} cannot be used:", *lines])) from None

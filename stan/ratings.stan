@@ -1,0 +1,95 @@
+// The Gaussian process of O'Neill et al.: for each causal structure, a latent
+// surface over P(focal) and P(alternate) with one output a response, observed
+// through an ordered beta likelihood. docs/methods.md has the equations.
+functions {
+  #include functions/near_posterior.stan
+  #include functions/surface.stan
+  #include functions/ordered_beta.stan
+}
+data {
+  int<lower=1> S; // structures
+  int<lower=1, upper=2> R; // responses
+  int<lower=1> I; // levels of P(focal)
+  int<lower=1> J; // levels of P(alternate), which varies fastest among cells
+  array[I] real p_focal;
+  array[J] real p_alternate;
+  vector<lower=0>[I] jitter_focal;
+  vector<lower=0>[J] jitter_alternate;
+
+  // Counts of 0s, 1s and ratings between them, and two sums over the latter.
+  array[S, R] vector[I * J] zeros, ones, inside, log_y, log_1my;
+
+  real<lower=0> prior_rho_shape, prior_rho_scale, prior_alpha_sd, prior_omega_eta;
+  real<lower=0> prior_phi_sd, prior_low_sd, prior_gap_sd;
+  real prior_phi_mean, prior_low_mean, prior_gap_mean;
+
+  // From the pilot. These shape the sampler's space and leave the posterior alone.
+  array[S] vector<lower=0>[R] precision; // of f in a typical cell
+  array[S] vector[R * I * J] working; // what the data say of sqrt(precision) * f
+  vector[S * (2 * R + 1) + 3 * R] centre;
+  matrix[rows(centre), rows(centre)] spread;
+  matrix[S * R * I * J, rows(centre)] coupling;
+}
+transformed data {
+  int N = R * I * J; // latent values in one structure
+}
+parameters {
+  vector[rows(centre)] u; // the hyperparameters, about standard normal
+  vector[S * N] z; // the surfaces, about standard normal
+}
+transformed parameters {
+  vector[R] phi; // beta precision
+  vector[R] low; // lower cutpoint
+  vector[R] gap; // upper cutpoint minus lower
+  matrix[S, 2] rho; // length-scale of each axis
+  matrix[S, R] alpha; // marginal SD of each response
+  matrix[S, R - 1] omega; // correlation between the responses
+  array[S, R] vector[I * J] f;
+  real log_prior_f = 0;
+  {
+    vector[rows(u)] free = centre + spread * u;
+    matrix[R, 3] by_response = to_matrix(head(free, 3 * R), R, 3);
+    matrix[S, 2 * R + 1] by_structure = to_matrix(free[3 * R + 1 : ], S, 2 * R + 1);
+
+    phi = lower_bound_jacobian(by_response[ : , 1], 0);
+    low = by_response[ : , 2];
+    // Softplus is linear for a wide gap, where exp would bend the ridge along
+    // which the data fix only the upper cutpoint.
+    gap = log1p_exp(by_response[ : , 3]);
+    jacobian += sum(log_inv_logit(by_response[ : , 3]));
+    rho = lower_bound_jacobian(by_structure[ : , 1 : 2], 0);
+    alpha = lower_bound_jacobian(by_structure[ : , 3 : 2 + R], 0);
+    omega = lower_upper_bound_jacobian(by_structure[ : , 3 + R : ], -1, 1);
+
+    matrix[N, S] coupled = to_matrix(z + coupling * u, N, S);
+    for (s in 1 : S) {
+      vector[R] unit = sqrt(precision[s]);
+      tuple(vector[N], real) surface
+        = kronecker_surface(coupled[ : , s], working[s],
+                            axis_kernel(p_alternate, rho[s, 2], jitter_alternate),
+                            axis_kernel(p_focal, rho[s, 1], jitter_focal),
+                            response_covariance(alpha[s]' .* unit, omega[s]));
+      log_prior_f += surface.2;
+      for (r in 1 : R) {
+        f[s, r] = segment(surface.1, (r - 1) * I * J + 1, I * J) / unit[r];
+      }
+    }
+  }
+}
+model {
+  phi ~ normal(prior_phi_mean, prior_phi_sd);
+  low ~ normal(prior_low_mean, prior_low_sd);
+  gap ~ normal(prior_gap_mean, prior_gap_sd);
+  to_vector(rho) ~ inv_gamma(prior_rho_shape, prior_rho_scale);
+  to_vector(alpha) ~ normal(0, prior_alpha_sd);
+  target += (prior_omega_eta - 1) * sum(log1m(square(omega))); // LKJ in two dimensions
+  target += log_prior_f;
+
+  for (s in 1 : S) {
+    for (r in 1 : R) {
+      target += ordered_beta_cells(f[s, r], phi[r], low[r], low[r] + gap[r],
+                                   zeros[s, r], ones[s, r], inside[s, r],
+                                   log_y[s, r], log_1my[s, r]);
+    }
+  }
+}
