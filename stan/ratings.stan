@@ -24,14 +24,24 @@ data {
   real prior_phi_mean, prior_low_mean, prior_gap_mean;
 
   // From the pilot. These shape the sampler's space and leave the posterior alone.
-  array[S] vector<lower=0>[R] precision; // of f in a typical cell
-  array[S] vector[R * I * J] working; // what the data say of sqrt(precision) * f
+  array[S] vector<lower=0>[R] precision_fixed; // of f in a typical cell, and
+  array[S] vector<lower=0>[R] precision_by_phi; // the part that grows with 1 + phi
+  array[S] matrix[I * J, R] working; // what the data alone say of f
+  array[S] matrix[I * J, R] pilot; // f at the pilot's mode
+  array[S] vector<lower=0>[I * J] weight; // each cell's precision beside the typical one
+  int<lower=0, upper=I * J> K; // see kronecker_surface
+  array[R, K] int joint;
+  array[R * (I * J - K)] int single;
   vector[S * (2 * R + 1) + 3 * R] centre;
   matrix[rows(centre), rows(centre)] spread;
   matrix[S * R * I * J, rows(centre)] coupling;
 }
 transformed data {
   int N = R * I * J; // latent values in one structure
+  array[2, I * J] int grid; // each cell's level of P(alternate) and of P(focal)
+  for (cell in 1 : I * J) {
+    grid[ : , cell] = {(cell - 1) % J + 1, (cell - 1) %/% J + 1};
+  }
 }
 parameters {
   vector[rows(centre)] u; // the hyperparameters, about standard normal
@@ -59,16 +69,20 @@ transformed parameters {
     jacobian += sum(log_inv_logit(by_response[ : , 3]));
     rho = lower_bound_jacobian(by_structure[ : , 1 : 2], 0);
     alpha = lower_bound_jacobian(by_structure[ : , 3 : 2 + R], 0);
-    omega = lower_upper_bound_jacobian(by_structure[ : , 3 + R : ], -1, 1);
+    if (R == 2) {
+      omega[ : , 1] = lower_upper_bound_jacobian(by_structure[ : , 5], -1, 1);
+    }
 
     matrix[N, S] coupled = to_matrix(z + coupling * u, N, S);
     for (s in 1 : S) {
-      vector[R] unit = sqrt(precision[s]);
+      // Each response is measured in units of a typical cell's noise.
+      vector[R] unit = sqrt(precision_fixed[s] + precision_by_phi[s] .* (1 + phi));
       tuple(vector[N], real) surface
-        = kronecker_surface(coupled[ : , s], working[s],
+        = kronecker_surface(coupled[ : , s],
                             axis_kernel(p_alternate, rho[s, 2], jitter_alternate),
                             axis_kernel(p_focal, rho[s, 1], jitter_focal),
-                            response_covariance(alpha[s]' .* unit, omega[s]));
+                            response_covariance(alpha[s]' .* unit, omega[s]),
+                            unit, working[s], pilot[s], weight[s], grid, joint, single);
       log_prior_f += surface.2;
       for (r in 1 : R) {
         f[s, r] = segment(surface.1, (r - 1) * I * J + 1, I * J) / unit[r];

@@ -43,7 +43,9 @@ def analyse(
         "asymptotes": lambda: {"asymptotes": asymptote_table(trials)},
         "contrasts": lambda: {"contrasts": contrast_table(edges, conditions, rng)},
         "switches": lambda: switch_tables(edges, bootstrap, conditions),
-        "evidence": lambda: evidence_tables(edges, given["replay"], rng, method.evidence, method.lag),
+        "evidence": lambda: evidence_tables(
+            edges, given["replay"], rng, method.evidence, method.lag
+        ),
         "named_edge": lambda: named_edge_tables(edges, bootstrap),
         "third_node": lambda: third_node_tables(edges, bootstrap),
         "information": lambda: _information_tables(trials, bootstrap),
@@ -59,7 +61,9 @@ def _information_tables(trials: pd.DataFrame, bootstrap: Bootstrap) -> dict[str,
     gains = information_gain(trials)
     ids = ["participant", "condition", "nodes", "trial"]
     rows = gains.melt(ids, ["chosen", "best", "random"], var_name="test", value_name="hit")
-    by_trial = Bootstrap(bootstrap.resamples, bootstrap.rng).shares(rows, ["nodes", "trial", "test"])
+    by_trial = Bootstrap(bootstrap.resamples, bootstrap.rng).shares(
+        rows, ["nodes", "trial", "test"]
+    )
     return {
         "information": gains,
         "information_by_trial": by_trial.table().rename(columns={"share": "bits"}),

@@ -18,7 +18,9 @@ INDISTINGUISHABLE = 1e-12  # Kullback-Leibler divergence a trial
 def outcome_chances(setting: Setting, evidence: str) -> np.ndarray:
     """(outcomes, devices)."""
     if evidence == "observations":
-        return np.stack([observation_likelihood(setting, state) for state in range(2**setting.nodes)])
+        return np.stack(
+            [observation_likelihood(setting, state) for state in range(2**setting.nodes)]
+        )
     table = joint_table(setting)
     return table.sum(axis=0) if evidence == "explanations" else table.reshape(-1, table.shape[2])
 
@@ -41,7 +43,9 @@ def asymptote_table(trials: pd.DataFrame) -> pd.DataFrame:
     for nodes, group in by_nodes(trials):
         space = devices(nodes)
         typed = group.assign(device=space.types[true_devices(group, nodes)])
-        for condition, *parameters, device in typed.groupby(["condition", *PARAMETERS, "device"]).groups:
+        for condition, *parameters, device in typed.groupby(
+            ["condition", *PARAMETERS, "device"]
+        ).groups:
             found = limits(Setting(nodes, *parameters), held[condition], device)
             rows.append({"condition": condition, "device": space.type_name(device), **found})
     return pd.DataFrame(rows).groupby(["condition", "device"]).mean().reset_index()

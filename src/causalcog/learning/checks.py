@@ -101,7 +101,9 @@ def check_evidence(raw: Raw, trials: pd.DataFrame) -> None:
 def _flag_impossible(raw: Raw, trials: pd.DataFrame, rows: pd.Index, some_device: bool) -> None:
     first = trials.loc[rows[:1]]
     row, nodes = first.iloc[0], NODES[: node_counts(first)[0]]
-    shown = [f"{node} forced {row[f'forced_{node}']}" for node in nodes if row.get(f"forced_{node}")]
+    shown = [
+        f"{node} forced {row[f'forced_{node}']}" for node in nodes if row.get(f"forced_{node}")
+    ]
     if pd.notna(row.get("active_A")):
         shown.append(" ".join(f"{node}={row[f'active_{node}']:.0f}" for node in nodes))
     if explained := row.get("explanation_x"):

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 from causalcog.learning.accuracy import ALL_DEVICES
 from causalcog.stats.mixed_logit import fit_mixed_logit
@@ -48,7 +48,9 @@ def contrast_table(
 ) -> pd.DataFrame:
     """People overall and by device, then the model averaged over seeded draws of its responses."""
     parts = [
-        contrasts(rows, rows["people"].to_numpy(), conditions).assign(source="people", device=device)
+        contrasts(rows, rows["people"].to_numpy(), conditions).assign(
+            source="people", device=device
+        )
         for device, rows in [(ALL_DEVICES, edges), *edges.groupby("device")]
     ]
     chance = edges["model"].to_numpy()
@@ -60,6 +62,10 @@ def contrast_table(
         redraw_low=("estimate", "min"),
         redraw_high=("estimate", "max"),
     ).reset_index()
-    model = model.assign(source="model", device=ALL_DEVICES, p=p_value(model["estimate"], model["se"]))
+    model = model.assign(
+        source="model", device=ALL_DEVICES, p=p_value(model["estimate"], model["se"])
+    )
     table = pd.concat([*parts, model], ignore_index=True)
+    reach = ndtri(0.975) * table["se"]
+    table = table.assign(low95=table["estimate"] - reach, high95=table["estimate"] + reach)
     return table.set_index(["source", "device"]).reset_index()

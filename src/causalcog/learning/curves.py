@@ -12,6 +12,7 @@ from causalcog.learning.shares import POOLED
 from causalcog.learning.trials import positions
 from causalcog.stats.draws import pooled
 from causalcog.stats.intervals import summarise_posterior
+from causalcog.stats.parameters import normal_tail, parameter_tables, positive_normal_tail
 from causalcog.stats.pilot import run_pilot
 from causalcog.stats.sampling import Fit, Runner
 from causalcog.studies.columns import per_pair
@@ -56,7 +57,9 @@ def fit_curves(runner: Runner, scores: Scores, priors: LearningPriors) -> Fit:
         "total": total,
         "precision": asked * accuracy * (1 - accuracy),
         "overall_logit": np.log(accuracy / (1 - accuracy)),
-        "mean_trial": np.stack([np.bincount(person, total * one) / asked for one in trial.T], axis=1),
+        "mean_trial": np.stack(
+            [np.bincount(person, total * one) / asked for one in trial.T], axis=1
+        ),
         **priors.stan_data(),
     }
     data = run_pilot(runner.model, data, np.zeros(count + 2), len(asked))
@@ -92,3 +95,36 @@ def curve_table(posterior: xr.Dataset, scores: Scores) -> pd.DataFrame:
         for trial in range(1, own["trial"].max() + 1):
             rows.append(row(condition, trial, own_start + slope * trial))
     return pd.DataFrame(rows)
+
+
+def check_table(posterior: xr.Dataset, scores: Scores, seed: int) -> pd.DataFrame:
+    """Observed accuracy by condition and trial, beside that of data replicated from the fit."""
+    rng, rows = np.random.default_rng(seed), []
+    thinned = posterior.isel(draw=slice(None, None, max(1, posterior.sizes["draw"] // 100)))
+    start = pooled(thinned["intercept"])[:, None] + pooled(thinned["effect"])
+    for (condition, trial), own in scores.rows.groupby(["condition", "trial"]):
+        slope = pooled(thinned["slope"].sel(condition=condition))[:, None]
+        chance, asked = expit(start[:, own["person"]] + slope * trial), own["total"].sum()
+        replicated = rng.binomial(own["total"], chance).sum(axis=1) / asked
+        ends = np.quantile(replicated, [0.025, 0.975])
+        rows.append((condition, trial, own["correct"].sum() / asked, replicated.mean(), *ends))
+    return pd.DataFrame(
+        rows, columns=["condition", "trial", "observed", "expected", "low95", "high95"]
+    )
+
+
+def curve_tables(
+    fit: Fit, scores: Scores, priors: LearningPriors, seed: int
+) -> dict[str, pd.DataFrame]:
+    posterior = fit.draws["posterior"].to_dataset()
+    tails = {
+        "intercept": normal_tail(0, priors.intercept_sd),
+        "slope": normal_tail(0, priors.slope_sd),
+        "participant_sd": positive_normal_tail(0, priors.participant_sd),
+    }
+    return {
+        "diagnostics": fit.diagnostics.table(),
+        "curves": curve_table(posterior, scores),
+        "curve_checks": check_table(posterior, scores, seed),
+        **parameter_tables(posterior, tails),
+    }

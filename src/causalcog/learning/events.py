@@ -96,7 +96,9 @@ def observation_likelihood(setting: Setting, state: int) -> np.ndarray:
     nodes = setting.nodes
     parents = np.arange(2**nodes)[:, None]
     active_parents = np.bitwise_count(parents & state)
-    inactive = (1 - setting.self_activation(parents > 0)) * (1 - setting.edge_works) ** active_parents
+    inactive = (1 - setting.self_activation(parents > 0)) * (
+        1 - setting.edge_works
+    ) ** active_parents
     by_parents = np.where(bits(state, nodes), 1 - inactive, inactive).T
     return np.prod([row[of] for row, of in zip(by_parents, devices(nodes).parents)], axis=0)
 

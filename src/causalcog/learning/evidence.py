@@ -66,6 +66,7 @@ def evidence_tables(
     )
     totals = {name: "mean" if name.startswith("lapse") else "sum" for name in each.columns[2:]}
     summary = each.groupby("method", sort=False).agg(totals).assign(participants=len(people))
+    summary["share_explanations"] = summary["favours_explanations"] / len(people)
     tables = {"evidence": summary.reset_index(), "evidence_by_participant": each}
     if methods != ("floor",):
         tables["evidence_recovery"] = recovery(beliefs, person, rng)

@@ -20,6 +20,19 @@ TYPE_NAMES = {
 }
 
 
+def type_drawing(name: str) -> tuple[int, list[tuple[int, int]]]:
+    """The number of nodes and the edges that a type's name stands for.
+
+    >>> type_drawing("chain"), type_drawing("2 nodes: unconnected")
+    ((3, [(0, 1), (1, 2)]), (2, []))
+    """
+    named = {own: f"{nodes} nodes: {edges}" for (nodes, edges), own in TYPE_NAMES.items()}
+    nodes, _, *edges = named.get(name, name).split()
+    return int(nodes), [
+        (NODES.index(edge[0]), NODES.index(edge[2])) for edge in edges if ">" in edge
+    ]
+
+
 def reachable(edges: np.ndarray) -> np.ndarray:
     """Whether a path of one or more edges leads from each node to each, for (..., n, n) graphs."""
     paths = edges.copy()
@@ -81,9 +94,12 @@ class Devices:
             best = np.where(ordered, np.minimum(best, self.find(np.where(forward, 0, 2))), best)
         return best
 
+    def name(self, device: int) -> str:
+        arrows = np.argwhere(self.edges[device])
+        return " ".join(f"{NODES[a]}>{NODES[b]}" for a, b in arrows) or "unconnected"
+
     def type_name(self, device: int) -> str:
-        arrows = np.argwhere(self.edges[self.types[device]])
-        edges = " ".join(f"{NODES[a]}>{NODES[b]}" for a, b in arrows) or "unconnected"
+        edges = self.name(self.types[device])
         return TYPE_NAMES.get((self.nodes, edges), f"{self.nodes} nodes: {edges}")
 
     def markov_equivalent(self, device: int) -> np.ndarray:

@@ -53,7 +53,9 @@ def edge_marginals(coded: Coded) -> np.ndarray:
 def replay(trials: pd.DataFrame) -> pd.DataFrame:
     """Edge marginals under each kind of evidence that a participant's condition was shown."""
     held = trials["condition"].map(evidence_held(trials))
-    ids = trials[["participant", "set", "trial"]].astype({"participant": "category", "set": "category"})
+    ids = trials[["participant", "set", "trial"]].astype(
+        {"participant": "category", "set": "category"}
+    )
     pairs, parts = pd.Index(pair_names(len(NODES))), []
     for nodes, group in by_nodes(trials):
         own_pairs = pairs.get_indexer(pair_names(nodes))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from causalcog.learning.learner import BELIEFS
 from causalcog.learning.responses import NO_EDGE, belief_in
-from causalcog.learning.shares import POOLED, Bootstrap, Shares, people_and_model
+from causalcog.learning.shares import Bootstrap, Shares, people_and_model
 
 TEMPLATES = ["factual", "counterfactual"]
 REDRAW_Z = 2.576  # one sampled response an edge lands this near its expectation 99% of the time
@@ -60,11 +60,10 @@ def named_edge_tables(edges: pd.DataFrame, bootstrap: Bootstrap) -> dict[str, pd
     flip = ~rows["x_first"] & rows["previous"].isin([0, 1])
     rows = _answers(rows.assign(previous=rows["previous"].mask(flip, 1 - rows["previous"])), states)
 
-    by = ["source", "answer", "template"]
-    shares = bootstrap.shares(rows, [*by, "condition"], within="previous")
-    pooled = _with_redraws(bootstrap.shares(rows, by, within="previous"), rows, by)
+    by = ["source", "answer", "template", "condition"]
+    shares = bootstrap.shares(rows, by, within="previous")
     return {
-        "named_edge": pd.concat([shares.table(), pooled.assign(condition=POOLED)]),
+        "named_edge": _with_redraws(shares, rows, by),
         "named_edge_differences": shares.differences("template", TEMPLATES),
     }
 

@@ -31,7 +31,9 @@ def explain(active: np.ndarray, paths: np.ndarray, rng: np.random.Generator) -> 
     """One true explanation of each event, chosen uniformly; empty where there is none."""
     count, nodes = active.shape
     alike = (active[:, :, None] == active[:, None, :]) & ~np.eye(nodes, dtype=bool)
-    x, y = np.divmod(np.where(alike, rng.random(alike.shape), -1).reshape(count, -1).argmax(1), nodes)
+    x, y = np.divmod(
+        np.where(alike, rng.random(alike.shape), -1).reshape(count, -1).argmax(1), nodes
+    )
     event, names = np.arange(count), np.array(list(NODES))
     given = {
         "explanation_x": names[x],
@@ -54,7 +56,11 @@ def choose_devices(settings: LearningSimulation, rng: np.random.Generator) -> np
 
 def simulate(settings: LearningSimulation) -> pd.DataFrame:
     """Raw data. As in the authors' files, every row stores all evidence, shown or not."""
-    rng, nodes, space = np.random.default_rng(settings.seed), settings.nodes, devices(settings.nodes)
+    rng, nodes, space = (
+        np.random.default_rng(settings.seed),
+        settings.nodes,
+        devices(settings.nodes),
+    )
     explained = set(settings.conditions.values()) != {"observations"}
     if explained and nodes > explanations.MAX_NODES:
         raise UserError(f"Explanations work for at most {explanations.MAX_NODES} nodes.")

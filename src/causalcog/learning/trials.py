@@ -60,7 +60,10 @@ class Coded:
     distinct: list[tuple[Setting, int, int]]  # with activations and explanation
 
 
-def code_trials(trials: pd.DataFrame, nodes: int, evidence: str) -> Coded:
+def code_trials(
+    trials: pd.DataFrame, nodes: int, evidence: str, silence_counts: bool = True
+) -> Coded:
+    """With two nodes, no explanation means that none was true, unless silence does not count."""
     forced = positions(trials, per_node("forced", nodes), ("on", "off"))
     state = explanation = np.full(len(trials), UNSEEN)
     if evidence != "explanations":
@@ -70,7 +73,7 @@ def code_trials(trials: pd.DataFrame, nodes: int, evidence: str) -> Coded:
         x, y = positions(trials, ["explanation_x", "explanation_y"], list(NODES)).T
         flags = positions(trials, ["explanation_active", "explanation_positive"], (0, 1)).T
         # Three nodes always have a true explanation, so an empty one was simply not given.
-        silent = explanations.none_true(nodes) if nodes == 2 else UNSEEN
+        silent = explanations.none_true(nodes) if nodes == 2 and silence_counts else UNSEEN
         explanation = np.where(x < 0, silent, explanations.encode(nodes, x, y, *flags))
 
     keys = trials[list(PARAMETERS)].assign(

@@ -8,6 +8,8 @@ import pandas as pd
 from causalcog.ratings.design import Grid
 from causalcog.ratings.kernel import jitter
 from causalcog.ratings.ordered_beta import OrderedBeta
+from causalcog.ratings.repeated import design_effects
+from causalcog.ratings.working import joint_components, split_components, working_values
 from causalcog.stats.pilot import StanData, run_pilot
 from causalcog.stats.sampling import Fit, Runner
 from causalcog.studies.columns import AXES
@@ -38,14 +40,6 @@ def cell_statistics(trials: pd.DataFrame, grid: Grid) -> dict[str, np.ndarray]:
     return {name: grid.totals(trials, term) for name, term in terms.items()}
 
 
-def working_values(sums: dict[str, np.ndarray], guess: OrderedBeta) -> StanData:
-    """A normal stand-in for the likelihood: one precision a surface, and its slope at `guess`."""
-    score, information = guess.score_and_information(sums)
-    precision = information.mean(axis=2, keepdims=True).clip(1e-3)  # a surface may have no data
-    working = np.sqrt(precision) * (guess.f + score / precision)
-    return {"precision": precision[..., 0], "working": working.reshape(len(working), -1)}
-
-
 def stan_data(
     runner: Runner,
     trials: pd.DataFrame,
@@ -58,7 +52,9 @@ def stan_data(
 
     def refresh(mode: dict[str, Any]) -> StanData:
         phi, low, gap = (mode[name][:, None] for name in ("phi", "low", "gap"))
-        return working_values(sums, OrderedBeta(mode["f"], phi, low, low + gap))
+        working = working_values(sums, OrderedBeta(mode["f"], phi, low, low + gap))
+        variance = (mode["alpha"] ** 2 * working["precision"]).max(axis=1)
+        return working | joint_components(grid, mode["rho"], variance, working["weight"])
 
     # Any ordinary point will do to start from. In order: log phi, low and gap for each response;
     # then log rho, log alpha and omega for each structure, where omega = 0 could tie eigenvalues.
@@ -80,6 +76,7 @@ def stan_data(
         **sums,
         **priors.stan_data(),
         **working_values(sums, OrderedBeta(np.zeros(shape), np.e, -2, 2)),
+        **split_components(grid, np.array([], dtype=int)),
     }
     return run_pilot(runner.model, data, start, sums["zeros"].size, refresh)
 
@@ -94,3 +91,13 @@ def fit_ratings(
     dims = {name: axes for name, axes in DIMS.items() if name != "omega" or len(grid.responses) > 1}
     data = stan_data(runner, trials, priors, design_effect)
     return runner.sample("gaussian_process", data, dims, grid.coords | {"axis": list(AXES)})
+
+
+def fit_study(
+    runner: Runner, trials: pd.DataFrame, priors: RatingsPriors, repeated_measures: str = "weight"
+) -> tuple[Fit, pd.DataFrame]:
+    """The fit, and the table of how ratings repeat within a cell."""
+    effects, repeats = design_effects(trials, Grid.of(trials))
+    weighted = repeated_measures == "weight"
+    fit = fit_ratings(runner, trials, priors, effects if weighted else 1)
+    return fit, repeats.assign(weighted=weighted)

@@ -25,7 +25,9 @@ class OrderedBeta:
 
     @property
     def p_inside(self) -> np.ndarray:
-        return expit(self.f - self.low) * expit(self.high - self.f) * -np.expm1(self.low - self.high)
+        return (
+            expit(self.f - self.low) * expit(self.high - self.f) * -np.expm1(self.low - self.high)
+        )
 
     @property
     def shapes(self) -> tuple[np.ndarray, np.ndarray]:
@@ -50,20 +52,20 @@ class OrderedBeta:
         inside = np.clip(inside, 1e-12, 1 - 1e-12)  # or rounding would pass it off as a 0 or 1
         return np.select([u < self.p_zero, u > 1 - self.p_one], [0.0, 1.0], inside)
 
-    def score_and_information(self, sums: dict[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-        """Slope and expected curvature in f of each cell's log likelihood."""
+    def score(self, sums: dict[str, np.ndarray]) -> np.ndarray:
+        """The slope in f of each cell's log likelihood."""
         zeros, ones, inside = sums["zeros"], sums["ones"], sums["inside"]
         a, b = self.shapes
-        da = a * b / self.phi
-        above_low, above_high = 1 - self.p_zero, self.p_one
-        score = (
-            (ones + inside) * (1 - above_high)
-            - (zeros + inside) * above_low
-            + da * (sums["log_y"] - sums["log_1my"] - inside * (digamma(a) - digamma(b)))
+        which_part = (ones + inside) * (1 - self.p_one) - (zeros + inside) * (1 - self.p_zero)
+        surprise = sums["log_y"] - sums["log_1my"] - inside * (digamma(a) - digamma(b))
+        return which_part + a * b / self.phi * surprise
+
+    def information(self, sums: dict[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+        """Its expected curvature: from which ratings are at the bounds, and from those inside."""
+        zeros, ones, inside = sums["zeros"], sums["ones"], sums["inside"]
+        a, b = self.shapes
+        at_zero, at_one = self.p_zero * (1 - self.p_zero), self.p_one * (1 - self.p_one)
+        return (
+            (zeros + inside) * at_zero + (ones + inside) * at_one,
+            inside * (a * b / self.phi) ** 2 * (polygamma(1, a) + polygamma(1, b)),
         )
-        information = (
-            (zeros + inside) * above_low * (1 - above_low)
-            + (ones + inside) * above_high * (1 - above_high)
-            + inside * da**2 * (polygamma(1, a) + polygamma(1, b))
-        )
-        return score, information

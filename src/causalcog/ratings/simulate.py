@@ -9,9 +9,10 @@ from scipy.special import ndtr
 from causalcog.errors import UserError, suggestion
 from causalcog.ratings.design import Grid
 from causalcog.ratings.ordered_beta import OrderedBeta
-from causalcog.strength.models import Model
+from causalcog.strength.models import Model, with_own_models
 from causalcog.strength.predict import NEGLIGIBLE, predict_grid
 from causalcog.strength.structure import Structure
+from causalcog.studies.schema import RatingsStudy
 from causalcog.studies.simulations import Raters, RatingsSimulation
 from causalcog.tables import select
 
@@ -50,9 +51,9 @@ def simulate(
     """Raw data, one row a trial, with an attention question, duration, age and sex."""
     for name, known in [(settings.theory, models), *((s, structures) for s in settings.structures)]:
         if name not in known:
-            raise UserError(f"`simulate` names {name!r}, which is unknown.{suggestion(name, known)}")
-    if settings.cutpoints[0] >= settings.cutpoints[1]:
-        raise UserError("`simulate` needs `cutpoints` from lower to higher.")
+            raise UserError(
+                f"`simulate` names {name!r}, which is unknown.{suggestion(name, known)}"
+            )
 
     rng = np.random.default_rng(settings.seed)
     people, each = settings.participants, settings.ratings_each
@@ -89,6 +90,11 @@ def simulate(
         age=rng.integers(18, 75, people)[person],
         sex=rng.choice(["Female", "Male", "Other"], people, p=[0.49, 0.49, 0.02])[person],
     )
+
+
+def simulate_file(settings: RatingsSimulation, study: RatingsStudy) -> pd.DataFrame:
+    trials = simulate(settings, study.all_structures, with_own_models(study.models))
+    return as_qualtrics_export(trials) if settings.layout == "qualtrics" else trials
 
 
 def as_qualtrics_export(trials: pd.DataFrame) -> pd.DataFrame:

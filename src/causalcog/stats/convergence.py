@@ -18,7 +18,7 @@ class Diagnostics:
     min_ess_bulk: float
     min_ess_tail: float
     divergences: int
-    settings: dict[str, float]
+    settings: dict[str, object]
 
     @property
     def misses(self) -> str:
@@ -41,7 +41,7 @@ class Diagnostics:
         return pd.DataFrame([row | settings])
 
 
-def diagnose(name: str, draws: xr.DataTree, settings: dict[str, float]) -> Diagnostics:
+def diagnose(name: str, draws: xr.DataTree, settings: dict[str, object]) -> Diagnostics:
     variables = [one.to_numpy() for one in draws["posterior"].data_vars.values()]
     flat = np.concatenate([one.reshape(*one.shape[:2], -1) for one in variables], axis=2)
     flat = np.ascontiguousarray(np.moveaxis(flat, 2, 0))

@@ -56,6 +56,8 @@ def fit_mixed_logit(
     best = minimize(cost, start, jac=True, method="L-BFGS-B", tol=1e-12).x
 
     gradient = cost(best)[1]
-    hessian = np.stack([cost(best + STEP * unit)[1] - gradient for unit in np.eye(len(best))]) / STEP
+    hessian = (
+        np.stack([cost(best + STEP * unit)[1] - gradient for unit in np.eye(len(best))]) / STEP
+    )
     covariance = np.linalg.pinv((hessian + hessian.T) / 2)
     return MixedLogit(best[:-1], covariance[:-1, :-1], abs(best[-1]))

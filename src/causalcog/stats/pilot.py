@@ -13,7 +13,7 @@ from cmdstanpy import CmdStanModel
 
 type StanData = dict[str, Any]
 
-ROUNDS = 3
+ROUNDS = 4
 STEP = 1e-4  # for finite differences of the gradient
 WIDEST = 3.0  # SD on the unconstrained scale, where the mode shows next to no curvature
 
@@ -27,7 +27,11 @@ def run_pilot(
 ) -> StanData:
     """`data` with the pilot's entries. `refresh` renews those that depend on the last mode."""
     shared = len(start)
-    data = data | {"centre": start, "spread": np.eye(shared), "coupling": np.zeros((latent, shared))}
+    data = data | {
+        "centre": start,
+        "spread": np.eye(shared),
+        "coupling": np.zeros((latent, shared)),
+    }
     for _ in range(ROUNDS):
         try:
             mode = model.optimize(

@@ -38,8 +38,8 @@ class Attempt:
 # The pilot stands in for adapting the metric. Later attempts trust it less, and step shorter.
 ATTEMPTS = (
     Attempt("unit_e", 0.8, warmup=1, draws=1),
-    Attempt("diag_e", 0.95, warmup=4, draws=1),
-    Attempt("diag_e", 0.995, warmup=8, draws=3),
+    Attempt("unit_e", 0.95, warmup=2, draws=2),
+    Attempt("diag_e", 0.99, warmup=8, draws=3),
 )
 
 
@@ -75,6 +75,9 @@ class Runner:
                 "warmup": self.sampler.warmup * attempt.warmup,
                 "draws": self.sampler.draws * attempt.draws,
                 "adapt_delta": attempt.adapt_delta,
+                "cmdstan": "{stan_version_major}.{stan_version_minor}.{stan_version_patch}".format(
+                    **self.model.exe_info()
+                ),
             }
             diagnostics = diagnose(name, draws, settings)
             if diagnostics.converged:

@@ -8,6 +8,7 @@ from typing import Literal
 type Evidence = Literal["observations", "explanations", "both"]
 
 RESPONSES = ("judgment", "confidence")
+MAIN_MEASURE = {"judgment": "mean", "confidence": "sd"}  # of kappa, to predict each with
 AXES = ("p_focal", "p_alternate")
 
 NODES = "ABCDE"

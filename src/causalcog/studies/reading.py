@@ -162,7 +162,9 @@ def _read_workbook(path: Path, wanted: Wanted, name: str | None) -> pd.DataFrame
             _refuse_if_large(path, sum(part.file_size for part in archive.infolist()))
         book = CalamineWorkbook.from_path(path)
         if name is not None and name not in book.sheet_names:
-            raise UserError(f"{path}: no sheet is named {name!r}.{suggestion(name, book.sheet_names)}")
+            raise UserError(
+                f"{path}: no sheet is named {name!r}.{suggestion(name, book.sheet_names)}"
+            )
         sheets = {
             title: [
                 [_cell_text(cell) for cell in row]
@@ -173,7 +175,9 @@ def _read_workbook(path: Path, wanted: Wanted, name: str | None) -> pd.DataFrame
     except (zipfile.BadZipFile, CalamineError):
         raise UserError(f"{path}: not a readable xlsx workbook") from None
 
-    scores = {title: _best_header(rows[:HEADER_WITHIN], wanted)[:2] for title, rows in sheets.items()}
+    scores = {
+        title: _best_header(rows[:HEADER_WITHIN], wanted)[:2] for title, rows in sheets.items()
+    }
     best = max(scores, key=lambda title: scores[title])
     rivals = [title for title in scores if scores[title][0] == scores[best][0] > 0]
     if len(rivals) > 1:

@@ -41,7 +41,9 @@ def on_unit_scale(raw: Raw, name: str, scale: tuple[float, float] | None) -> pd.
 
 def _scale_too_wide(values: pd.Series, name: str, low: float, high: float) -> bool:
     if name in RESPONSES:
-        return bool(np.ptp([low, values.max()]) <= (high - low) / 10 or values.max() <= 1 < high / 2)
+        return bool(
+            np.ptp([low, values.max()]) <= (high - low) / 10 or values.max() <= 1 < high / 2
+        )
     # Small probabilities are a fair design, so only proportions under a wider scale are caught.
     return bool(values.max() <= 1 < high and (values.dropna() % 1 != 0).any())
 

@@ -13,7 +13,7 @@ from causalcog.strength.models import MODELS
 from causalcog.strength.structure import BUILT_IN, Structure
 from causalcog.studies.columns import AXES, LAYOUTS, PARAMETERS, RESPONSES, Evidence
 from causalcog.studies.priors import LearningPriors, RatingsPriors
-from causalcog.studies.simulations import LearningSimulation, RatingsSimulation
+from causalcog.studies.simulations import LearningSimulation, RatingsSimulation, Recovery
 from causalcog.validation import Probability, Strict, Text, Texts, as_list
 
 NAME = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
@@ -134,7 +134,9 @@ class BaseStudy[Simulation](Strict):
         return any(file.simulate is not None for file in self.files)
 
 
-Bins = Annotated[int, Field(ge=1, le=50)] | Annotated[list[Probability], AfterValidator(_increasing)]
+Bins = (
+    Annotated[int, Field(ge=1, le=50)] | Annotated[list[Probability], AfterValidator(_increasing)]
+)
 
 
 class RatingsStudy(BaseStudy[RatingsSimulation]):
@@ -146,6 +148,7 @@ class RatingsStudy(BaseStudy[RatingsSimulation]):
     models: dict[str, str] = {}
     priors: RatingsPriors = RatingsPriors()
     repeated_measures: Literal["weight", "ignore"] = "weight"
+    recovery: Recovery = Recovery()
 
     @field_validator("models")
     @classmethod

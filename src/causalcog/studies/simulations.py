@@ -1,8 +1,8 @@
-"""Settings of the two simulators, for a study file that makes its own data."""
+"""Settings of the simulators, for a study file that makes its own data or plans a study."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
 
 from causalcog.studies.columns import NODES, Evidence
 from causalcog.validation import Probability, Strict
@@ -19,6 +19,13 @@ class Raters(Strict):
     cutpoints: tuple[float, float] = (-3, 1.5)
     icc: float = Field(0.3, ge=0, lt=1)  # on the latent normal scale
 
+    @field_validator("cutpoints")
+    @classmethod
+    def _in_order(cls, cutpoints: tuple[float, float]) -> tuple[float, float]:
+        if cutpoints[0] >= cutpoints[1]:
+            raise ValueError("the lower cutpoint comes first")
+        return cutpoints
+
 
 class RatingsSimulation(Raters):
     seed: NonNegativeInt = 1
@@ -32,6 +39,16 @@ class RatingsSimulation(Raters):
     between_subjects: bool = False
     inattentive: Probability = 0
     layout: Literal["long", "qualtrics"] = "long"
+
+
+class Recovery(Raters):
+    """Theory recovery, for planning a study."""
+
+    participants: list[Annotated[int, Field(ge=2, le=100_000)]] = Field(
+        [50, 200, 800], min_length=1
+    )
+    datasets: PositiveInt = 20  # for each model and sample size
+    basis: Literal["posterior", "cell_means"] = "posterior"
 
 
 class LearningSimulation(Strict):

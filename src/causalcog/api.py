@@ -1,0 +1,140 @@
+"""The interface for notebooks. docs/python.md describes it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from causalcog.errors import UserError, suggestion
+from causalcog.learning.explanations import MAX_NODES
+from causalcog.learning.graphs import devices
+from causalcog.learning.learner import BELIEFS, beliefs
+from causalcog.learning.trials import code_trials
+from causalcog.strength.models import MODELS, Model
+from causalcog.strength.predict import predict_grid
+from causalcog.strength.structure import BUILT_IN, Structure
+from causalcog.strength.worlds import Worlds
+from causalcog.studies.columns import EXPLANATION, NODES, pair_names, per_node
+from causalcog.validation import Probability, Strict, validate
+
+__all__ = ["Posterior", "UserError", "Worlds", "posterior", "predict"]
+
+MAX_CELLS = 250_000
+
+
+def predict(
+    structure: str | Mapping[str, Any],
+    p_focal: float | Sequence[float],
+    p_alternate: float | Sequence[float],
+    *,
+    stability: float | None = None,
+    models: Iterable[Model] = (),
+) -> pd.DataFrame:
+    """Each model's mean and four measures of uncertainty, at every pair of probabilities.
+
+    `structure` is "conjunctive", "disjunctive", or the keys of a structure in a study file.
+    `models` are your own, to add to the five.
+
+    >>> predict("conjunctive", 0.1, 0.9).set_index("model").loc["necessity_sufficiency", "mean"].round(2)
+    np.float64(0.99)
+    """
+    if isinstance(structure, str):
+        if structure not in BUILT_IN:
+            raise UserError(
+                f"No structure is named {structure!r}.{suggestion(structure, BUILT_IN)}"
+            )
+        structure = BUILT_IN[structure].model_dump()
+    given = {**structure, **({} if stability is None else {"stability": stability})}
+    axes = [np.unique(np.asarray(levels, dtype=float)) for levels in (p_focal, p_alternate)]
+    if not all(len(axis) and ((axis >= 0) & (axis <= 1)).all() for axis in axes):
+        raise UserError("p_focal and p_alternate must be probabilities, from 0 to 1.")
+    if len(axes[0]) * len(axes[1]) > MAX_CELLS:
+        raise UserError(f"A grid may have at most {MAX_CELLS:,} cells.")
+
+    every = MODELS | {model.__name__: model for model in models}
+    long = predict_grid({"": validate(Structure, given, "The structure")}, axes[0], axes[1], every)
+    wide = long.loc[long["measure"] == "mean", ["p_focal", "p_alternate", "model"]]
+    values = long["value"].to_numpy().reshape(len(wide), -1)
+    return wide.assign(**dict(zip(long["measure"].unique(), values.T))).reset_index(drop=True)
+
+
+class _Trial(Strict):
+    active: str | None = None
+    forced_on: str = ""
+    forced_off: str = ""
+    explanation: tuple[str, str, bool, bool] | None = None
+
+
+class _Device(Strict):
+    nodes: int
+    p_root: Probability
+    p_nonroot: Probability
+    p_edge: Probability
+
+
+class Posterior:
+    """The ideal learner's beliefs after a list of trials."""
+
+    def __init__(self, nodes: int, probabilities: np.ndarray) -> None:
+        self._space, self._probabilities = devices(nodes), probabilities
+
+    @property
+    def edges(self) -> pd.DataFrame:
+        """The probability that each pair's edge runs forward, runs backward or is absent."""
+        marginals = (self._probabilities @ self._space.indicators).reshape(-1, len(BELIEFS))
+        return pd.DataFrame(
+            marginals, pd.Index(pair_names(self._space.nodes), name="pair"), BELIEFS
+        )
+
+    @property
+    def devices(self) -> pd.Series:
+        """The probability of every device, most likely first."""
+        names = [self._space.name(device) for device in range(len(self._space))]
+        return pd.Series(self._probabilities, names).sort_values(ascending=False, kind="stable")
+
+
+def posterior(
+    trials: Sequence[Mapping[str, Any]],
+    *,
+    nodes: int = 3,
+    p_root: float = 0.5,
+    p_nonroot: float = 0.1,
+    p_edge: float = 0.9,
+) -> Posterior:
+    """What the ideal learner believes after these trials. The defaults are Nam et al.'s.
+
+    A trial may give `active`, the nodes seen active ("" for none); `forced_on` and `forced_off`;
+    and `explanation`, as (x, y, active, positive).
+
+    >>> posterior([{"explanation": ("A", "B", True, True)}], nodes=2).devices.index[0]
+    'A>B'
+    """
+    given = {"nodes": nodes, "p_root": p_root, "p_nonroot": p_nonroot, "p_edge": p_edge}
+    device = validate(_Device, given, "The device")
+    if not 2 <= device.nodes <= len(NODES):
+        raise UserError(f"A device has 2 to {len(NODES)} nodes, not {nodes}.")
+    rows = [_row(validate(_Trial, one, f"Trial {n}"), nodes, n) for n, one in enumerate(trials, 1)]
+    table = pd.DataFrame(rows or [{"trial": 1}]).assign(**device.model_dump())
+    *_, (_, _, last) = beliefs(code_trials(table, nodes, "both", silence_counts=False))
+    return Posterior(nodes, last[0])
+
+
+def _row(trial: _Trial, nodes: int, number: int) -> dict[str, object]:
+    names, explained = NODES[:nodes], trial.explanation[:2] if trial.explanation else ()
+    for name in (*(trial.active or ""), *trial.forced_on, *trial.forced_off, *explained):
+        if name not in set(names):
+            raise UserError(f"Trial {number}: {name!r} is not one of the nodes {', '.join(names)}.")
+    if set(trial.forced_on) & set(trial.forced_off):
+        raise UserError(f"Trial {number} forces a node both on and off.")
+    if explained and nodes > MAX_NODES:
+        raise UserError(f"Explanations work for at most {MAX_NODES} nodes.")
+
+    row: dict[str, object] = {"trial": number}
+    if trial.active is not None:
+        row |= dict(zip(per_node("active"), (int(name in trial.active) for name in names)))
+    row |= {f"forced_{name}": "on" for name in trial.forced_on}
+    row |= {f"forced_{name}": "off" for name in trial.forced_off}
+    if trial.explanation:
+        row |= dict(zip(EXPLANATION, [*explained, *map(int, trial.explanation[2:])]))
+    return row

@@ -1,0 +1,130 @@
+"""Small datasets drawn from each Stan program's own model, and how its fit ranks the truth.
+
+The draws are made the plain way, with a dense covariance and numerical derivatives of the kernel,
+so that they share none of the programs' shortcuts.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from scipy.special import expit
+
+from causalcog.learning.curves import Scores, fit_curves
+from causalcog.ratings.fit import fit_ratings
+from causalcog.ratings.kernel import jitter
+from causalcog.ratings.ordered_beta import OrderedBeta
+from causalcog.ratings.surfaces import rating_distribution, slope_draws
+from causalcog.stats.draws import pooled
+from causalcog.stats.sampling import Fit, Runner
+from causalcog.studies.priors import LearningPriors, RatingsPriors
+
+# Each quantity's true value and its posterior draws.
+type Quantities = dict[str, tuple[float, np.ndarray]]
+type Experiment = Callable[[Runner, np.random.Generator], tuple[Fit, Quantities]]
+
+# Narrow, and the same for simulating and fitting. Under the defaults most datasets would have no
+# rating inside the scale.
+RATINGS_PRIORS = RatingsPriors(
+    rho_shape=6, rho_scale=2.5, alpha_sd=0.7, omega_eta=3,
+    phi_mean=6, phi_sd=1.5, low_mean=-2, low_sd=0.5, gap_mean=4, gap_sd=0.7,
+)  # fmt: skip
+LEARNING_PRIORS = LearningPriors(intercept_sd=0.7, slope_sd=0.15, participant_sd=0.7)
+LEVELS = np.array([0.2, 0.5, 0.9]), np.array([0.1, 0.4, 0.7, 1.0])
+# Ratings in each cell: even in half the datasets, and uneven enough in the rest to take the
+# program's joint path.
+EVEN, UNEVEN = np.full(12, 8), np.array([40, 0, 0, 0, 20, 10, 0, 0, 10, 10, 6, 1])
+STEP = 1e-4
+
+
+def _positive_normal(mean: float, sd: float, size: int, rng: np.random.Generator) -> np.ndarray:
+    return stats.truncnorm.rvs(-mean / sd, np.inf, mean, sd, size, random_state=rng)
+
+
+def _axis_covariance(levels: np.ndarray, rho: float) -> np.ndarray:
+    """Of a process's values at the levels, followed by its slopes there."""
+    points = np.concatenate([levels, levels + STEP, levels - STEP])
+    kernel = np.exp(-0.5 * ((points[:, None] - points) / rho) ** 2)
+    pick = np.kron([[1, 0, 0], [0, 0.5 / STEP, -0.5 / STEP]], np.eye(len(levels)))
+    return pick @ kernel @ pick.T + np.diag(np.append(jitter(levels), np.zeros(len(levels))))
+
+
+def ratings_experiment(runner: Runner, rng: np.random.Generator) -> tuple[Fit, Quantities]:
+    priors = RATINGS_PRIORS
+    rho = priors.rho_scale / rng.gamma(priors.rho_shape, size=2)
+    alpha = _positive_normal(0, priors.alpha_sd, 2, rng)
+    omega = 2 * rng.beta(priors.omega_eta, priors.omega_eta) - 1
+    phi = _positive_normal(priors.phi_mean, priors.phi_sd, 2, rng)
+    low = rng.normal(priors.low_mean, priors.low_sd, 2)
+    gap = _positive_normal(priors.gap_mean, priors.gap_sd, 2, rng)
+
+    responses = np.array([[1, omega], [omega, 1]]) * np.outer(alpha, alpha)
+    covariance = np.kron(responses, np.kron(*map(_axis_covariance, LEVELS, rho)))
+    joint = rng.multivariate_normal(np.zeros(len(covariance)), covariance, method="eigh", tol=1e-4)
+    joint = joint.reshape(2, 2, len(LEVELS[0]), 2, len(LEVELS[1]))
+    f, along_focal, along_alternate = (
+        joint[:, i, :, j].reshape(2, -1) for i, j in ((0, 0), (1, 0), (0, 1))
+    )
+
+    truth = OrderedBeta(f, phi[:, None], low[:, None], (low + gap)[:, None])
+    cell = np.repeat(np.arange(f.shape[1]), EVEN if rng.random() < 0.5 else UNEVEN)
+    on_trial = OrderedBeta(f[:, cell], truth.phi, truth.low, truth.high)
+    judgment, confidence = on_trial.quantile(rng.random(on_trial.f.shape))
+    focal, alternate = np.divmod(cell, len(LEVELS[1]))
+    design = {"structure": "one", "p_focal": LEVELS[0][focal], "p_alternate": LEVELS[1][alternate]}
+    fit = fit_ratings(
+        runner, pd.DataFrame({**design, "judgment": judgment, "confidence": confidence}), priors
+    )
+
+    posterior = fit.draws["posterior"].to_dataset()
+    fitted, quantities = rating_distribution(posterior), {}
+    for name, values in {
+        "rho": rho,
+        "alpha": alpha,
+        "omega": [omega],
+        "phi": phi,
+        "low": low,
+        "gap": gap,
+    }.items():
+        draws = pooled(posterior[name]).reshape(-1, len(values))
+        quantities |= {f"{name} {n + 1}": (value, draws[:, n]) for n, value in enumerate(values)}
+    surfaces = {
+        "f": (f, fitted.f),
+        "mean": (truth.mean, fitted.mean),
+        "slope focal": (along_focal, slope_draws(posterior, 0, rng)),
+        "slope alternate": (along_alternate, slope_draws(posterior, 1, rng)),
+    }
+    for name, (true, draws) in surfaces.items():
+        for where, at in (("corner", (0, 3)), ("inner", (1, 5))):
+            quantities[f"{name}, {where}"] = true[at], draws[:, 0, *at]
+    return fit, quantities
+
+
+def learning_experiment(runner: Runner, rng: np.random.Generator) -> tuple[Fit, Quantities]:
+    priors, people, conditions = LEARNING_PRIORS, 16, ["first", "second"]
+    intercept = rng.normal(0, priors.intercept_sd)
+    slope = rng.normal(0, priors.slope_sd, len(conditions))
+    sd = _positive_normal(0, priors.participant_sd, 1, rng)[0]
+    effect = rng.normal(0, sd, people)
+    person, trial = np.indices((people, 5)).reshape(2, -1) + np.array([[0], [1]])
+    condition = person % len(conditions)
+    correct = rng.binomial(6, expit(intercept + slope[condition] * trial + effect[person]))
+    rows = {"person": person, "condition": np.array(conditions)[condition], "trial": trial}
+    fit = fit_curves(
+        runner, Scores(pd.DataFrame({**rows, "correct": correct, "total": 6}), conditions), priors
+    )
+
+    draws = {str(name): pooled(one) for name, one in fit.draws["posterior"].to_dataset().items()}
+    return fit, {
+        "intercept": (intercept, draws["intercept"]),
+        "participant sd": (sd, draws["participant_sd"]),
+        **{f"slope {n + 1}": (slope[n], draws["slope"][:, n]) for n in range(2)},
+        **{f"effect {n + 1}": (effect[n], draws["effect"][:, n]) for n in range(2)},
+    }
+
+
+EXPERIMENTS: dict[str, Experiment] = {
+    "ratings": ratings_experiment,
+    "learning": learning_experiment,
+}

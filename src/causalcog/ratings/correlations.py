@@ -1,0 +1,161 @@
+"""How well each model's predictions follow the ratings, over the cells that have data."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from causalcog.ratings.clean import MIN_CELLS_TO_CORRELATE
+from causalcog.ratings.design import Grid
+from causalcog.stats.bootstrap import by_participant, percentile_intervals, resample_ratios
+from causalcog.stats.intervals import summarise_posterior
+from causalcog.strength.predict import NEGLIGIBLE, UNCERTAINTIES
+from causalcog.studies.columns import MAIN_MEASURE
+from causalcog.tables import select
+
+MEASURES_OF = {"judgment": ("mean",), "confidence": UNCERTAINTIES}
+KEY = ["structure", "response", "model", "measure"]
+INTERVALS = ["low95", "high95", "low66", "high66"]
+
+
+def pearson(values: np.ndarray, prediction: np.ndarray) -> np.ndarray:
+    """r of each row with the prediction, over the cells that the row has. NaN if constant."""
+    present = np.isfinite(values).astype(float)
+    x, y = prediction - prediction.mean(), np.nan_to_num(values - np.nanmean(values))
+    n, sum_x, sum_y = present.sum(axis=1), present @ x, y.sum(axis=1)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        spread_x = present @ x**2 - sum_x**2 / n
+        spread_y = np.einsum("ij,ij->i", y, y) - sum_y**2 / n
+        r = (y @ x - sum_x * sum_y / n) / np.sqrt(spread_x * spread_y)
+        varies = (spread_x > 1e-9 * (x @ x)) & (spread_y > NEGLIGIBLE**2)
+    return np.where(varies & (n >= MIN_CELLS_TO_CORRELATE), r.clip(-1, 1), np.nan)
+
+
+def why_undefined(prediction: np.ndarray) -> str:
+    if len(prediction) < MIN_CELLS_TO_CORRELATE:
+        return f"fewer than {MIN_CELLS_TO_CORRELATE} cells have data and a finite prediction"
+    return "the prediction is constant" if np.ptp(prediction) < NEGLIGIBLE else ""
+
+
+def correlate(
+    means: np.ndarray, rated: np.ndarray, grid: Grid, predictions: pd.DataFrame
+) -> tuple[pd.DataFrame, np.ndarray]:
+    """A table of what was correlated, and r for each of its rows and each draw.
+
+    `means` is (draws, structures, responses, cells), and `rated` says which cells have data.
+    """
+    rows, draws = [], []
+    by_model = predictions.groupby(["structure", "model", "measure"])["value"]
+    for s, r, model, measure in _comparisons(grid, predictions):
+        structure, response = grid.structures[s], grid.responses[r]
+        prediction = by_model.get_group((structure, model, measure)).to_numpy()
+        used = rated[s, r] & np.isfinite(prediction)
+        note = why_undefined(prediction[used])
+        # The measures are of uncertainty, which confidence should oppose.
+        signed = prediction[used] * (1 if measure == "mean" else -1)
+        draws.append(np.full(len(means), np.nan) if note else pearson(means[:, s, r, used], signed))
+        if not note and np.isnan(draws[-1][0]):
+            note = "the mean rating is constant"
+        rows.append((structure, response, model, measure, used.sum(), note))
+    return pd.DataFrame(rows, columns=[*KEY, "n_cells", "note"]), np.stack(draws)
+
+
+def _comparisons(grid: Grid, predictions: pd.DataFrame) -> Iterator[tuple[int, int, str, str]]:
+    for s in range(len(grid.structures)):
+        for r, response in enumerate(grid.responses):
+            for model in predictions["model"].unique():
+                yield from ((s, r, model, measure) for measure in MEASURES_OF[response])
+
+
+def resampled_means(trials: pd.DataFrame, grid: Grid, resamples: int, seed: int) -> np.ndarray:
+    """Cell means, then those of each resample of participants."""
+    person, people = pd.factorize(trials["participant"])
+    structure, cell = np.divmod(grid.cell_of(trials), grid.size // len(grid.structures))
+    observed, y = grid.means(trials), trials[grid.responses].to_numpy()
+    trial, response = np.nonzero(np.isfinite(y))
+    group = np.ravel_multi_index((structure[trial], response, cell[trial]), observed.shape)
+    sums, counts = (
+        by_participant(person[trial], group, values, (len(people), observed.size))
+        for values in (y[trial, response], np.ones(len(trial)))
+    )
+    strata, rng = np.zeros(len(people), dtype=int), np.random.default_rng(seed)
+    resampled = resample_ratios(sums, counts, strata, resamples, rng)
+    return np.concatenate([observed[None], resampled.reshape(-1, *observed.shape)])
+
+
+def recentre(r: np.ndarray) -> np.ndarray:
+    """Shift resamples, on Fisher's scale, so that their median is the data's r in column 0.
+
+    Resampling adds noise to cell means that are noisy already, which drags r towards zero.
+    """
+    z = np.arctanh(r.clip(-1 + 1e-12, 1 - 1e-12))
+    middle = pd.DataFrame(z[:, 1:]).median(axis=1).to_numpy()[:, None]
+    return np.tanh(z[:, 1:] - middle + z[:, :1])
+
+
+def rank_models(rows: pd.DataFrame, r: np.ndarray) -> pd.DataFrame:
+    """Models by their mean r over structures. A constant prediction counts as r = 0."""
+    main = rows[rows["measure"] == rows["response"].map(MAIN_MEASURE)]
+    responses = list(main["response"].unique())
+    subsets = {one: select(main, response=one) for one in responses}
+    parts = []
+    for response, subset in (subsets | ({"both": main} if responses[1:] else {})).items():
+        scores = pd.DataFrame(np.nan_to_num(r[subset.index]))
+        scores = scores.groupby(subset["model"].to_numpy(), sort=False).mean()
+        best = scores >= scores.max() - NEGLIGIBLE  # models that predict alike share a win
+        part = {"r": scores.median(axis=1), "p_best": (best / best.sum()).mean(axis=1)}
+        parts.append(pd.DataFrame({"response": response, "model": scores.index, **part}))
+    return pd.concat(parts, ignore_index=True)
+
+
+def compare_models(rows: pd.DataFrame, r: np.ndarray) -> pd.DataFrame:
+    results = []
+    for key, group in rows[rows["note"] == ""].groupby(
+        ["structure", "response", "measure"], sort=False
+    ):
+        for (a, model), (b, other) in combinations(group["model"].items(), 2):
+            gap = r[a] - r[b]
+            gap[np.abs(gap) < NEGLIGIBLE] = 0
+            summary = summarise_posterior(gap, 95)
+            ends = (float(summary[name]) for name in ("median", "low95", "high95"))
+            results.append((*key, model, other, *ends, (np.sign(gap).mean() + 1) / 2))
+    names = ["structure", "response", "measure", "model", "other", "difference", "low95", "high95"]
+    return pd.DataFrame(results, columns=[*names, "p_better"])
+
+
+def correlation_tables(
+    posterior_means: np.ndarray,
+    trials: pd.DataFrame,
+    predictions: pd.DataFrame,
+    resamples: int,
+    seed: int,
+) -> dict[str, pd.DataFrame]:
+    grid = Grid.of(trials)
+    rated = grid.counts(trials) > 0
+    rows, r = correlate(posterior_means, rated, grid, predictions)
+    summary = summarise_posterior(r.T, 95, 66)
+    posterior = rows.assign(
+        basis="posterior", r=summary["median"], **{k: summary[k] for k in INTERVALS}
+    )
+
+    raw_rows, raw_r = correlate(
+        resampled_means(trials, grid, resamples, seed), rated, grid, predictions
+    )
+    intervals = percentile_intervals(recentre(raw_r).T, 95, 66)
+    raw = raw_rows.assign(basis="cell_means", r=raw_r[:, 0], **intervals)
+
+    columns = ["basis", *KEY, "r", *INTERVALS, "n_cells", "note"]
+    tables = {"correlations": pd.concat([posterior, raw])[columns]}
+    if posterior["r"].notna().any():
+        by_model = (posterior["low95"] > 0).groupby(
+            [rows[k] for k in ("response", "measure", "model")], sort=False
+        )
+        tables |= {
+            "comparisons": compare_models(rows, r),
+            "ranking": rank_models(rows, r),
+            "consistency": by_model.agg(predicted="sum", structures="size", in_all="min")
+            .astype(int)
+            .reset_index(),
+        }
+    return tables

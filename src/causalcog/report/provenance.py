@@ -1,0 +1,39 @@
+"""What made a result: versions and the commit."""
+
+import json
+import platform
+import shutil
+import subprocess
+from importlib.metadata import distribution, version
+
+from causalcog.files import ROOT
+
+PACKAGES = (
+    "causalcog",
+    "snakemake",
+    "cmdstanpy",
+    "arviz-stats",
+    "numpy",
+    "pandas",
+    "scipy",
+    "seaborn",
+)
+
+
+def commit() -> str:
+    if (ROOT / ".git").exists() and shutil.which("git"):
+        command = ["git", "describe", "--always", "--abbrev=40", "--dirty= with changes"]
+        found = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout.strip()
+    else:  # pip records the commit when it installs from a git address (PEP 610)
+        origin = json.loads(distribution("causalcog").read_text("direct_url.json") or "{}")
+        found = origin.get("vcs_info", {}).get("commit_id")
+    return found or "not recorded in this installation"
+
+
+def provenance(seed: int) -> dict[str, str]:
+    versions = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
+    return {
+        "Seed": str(seed),
+        "Commit": commit(),
+        "Versions": f"Python {platform.python_version()}, {versions}",
+    }

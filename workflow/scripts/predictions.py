@@ -1,0 +1,13 @@
+from causalcog.ratings.design import Grid
+from causalcog.strength.models import with_own_models
+from causalcog.strength.predict import predict_grid
+from causalcog.studies.load import study_from_json
+from causalcog.tables import read_table, write_table
+from causalcog.workflow.job import job
+
+with job(snakemake):
+    study = study_from_json(snakemake.params.study)
+    grid = Grid.of(read_table(snakemake.input[0]))
+    structures = {name: study.all_structures[name] for name in grid.structures}
+    table = predict_grid(structures, grid.p_focal, grid.p_alternate, with_own_models(study.models))
+    write_table(table, snakemake.output[0])

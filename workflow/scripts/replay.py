@@ -1,0 +1,6 @@
+from causalcog.learning.learner import replay
+from causalcog.tables import read_table, write_table
+from causalcog.workflow.job import job
+
+with job(snakemake):
+    write_table(replay(read_table(snakemake.input[0])), snakemake.output[0])
