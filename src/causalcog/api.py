@@ -36,8 +36,8 @@ def predict(
     `structure` is "conjunctive", "disjunctive", or the keys of a structure in a study file.
     `models` are your own, to add to the five.
 
-    >>> predict("conjunctive", 0.1, 0.9).set_index("model").loc["necessity_sufficiency", "mean"].round(2)
-    np.float64(0.99)
+    >>> predict("conjunctive", 0.1, 0.9)["mean"].round(2).tolist()
+    [0.9, 0.9, 0.81, 0.99, 0.94]
     """
     if isinstance(structure, str):
         if structure not in BUILT_IN:

@@ -14,7 +14,7 @@ from causalcog.report.published import load_published
 from causalcog.strength.models import with_own_models
 from causalcog.strength.predict import predict_grid
 from causalcog.studies.columns import AXES
-from causalcog.studies.load import data_paths, load_study
+from causalcog.studies.load import data_path, data_paths, load_study
 from causalcog.studies.obtain import obtain
 from causalcog.studies.schema import RatingsStudy, Study
 from causalcog.tables import write_table
@@ -31,9 +31,8 @@ def clean_study(study: Study) -> dict[str, pd.DataFrame]:
     """The tables that cleaning gives. Data not yet on disk go to a folder that is then removed."""
     with tempfile.TemporaryDirectory() as folder:
         paths = data_paths(study)
-        for position, (file, scratch) in enumerate(
-            zip(study.files, data_paths(study, Path(folder)))
-        ):
+        for position, file in study.numbered_files:
+            scratch = data_path(study, file, position, Path(folder))
             if file.simulate is not None:
                 write_table(_simulate(study, position), scratch)
             elif file.url and file.sha256 and not paths[position].exists():

@@ -4,7 +4,7 @@ import argparse
 import json
 import os
 import sys
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 from causalcog.errors import UserError
@@ -23,8 +23,8 @@ def snakemake_command(arguments: list[str]) -> list[str]:
             if at is None
             else [*options[: at + 1], setting, *options[at + 1 :]]
         )
-    if "--profile" in options[:-1] and options[at := options.index("--profile") + 1] == "slurm":
-        options[at] = str(ROOT / "workflow" / "profiles" / "slurm")
+    if ("--profile", "slurm") in pairwise(options):
+        options[options.index("--profile") + 1] = str(ROOT / "workflow" / "profiles" / "slurm")
     # Snakemake takes the last of a repeated option, so the user's own --cores wins.
     defaults = [] if "--profile" in options else ["--cores", "all"]
     return [

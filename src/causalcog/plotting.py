@@ -7,6 +7,7 @@ import matplotlib as mpl
 import numpy as np
 import pandas as pd
 import seaborn as sns
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure, SubFigure
@@ -28,6 +29,8 @@ sns.set_theme(
     rc={
         "axes.spines.top": False,
         "axes.spines.right": False,
+        "figure.constrained_layout.h_pad": 0.06,
+        "figure.constrained_layout.w_pad": 0.06,
         "legend.frameon": False,
         "xtick.major.size": 2.5,
         "ytick.major.size": 2.5,
@@ -67,7 +70,7 @@ def intervals(axes: Axes, x: object, rows: pd.DataFrame, colour: str = "0.1") ->
 
 def legend_below(figure: Figure, *sources: Axes, columns: int = 4) -> None:
     """One legend for the whole figure, with each label once."""
-    entries = {}
+    entries: dict[str, Artist] = {}
     for axes in sources:
         handles, labels = axes.get_legend_handles_labels()
         entries |= dict(zip(labels, handles))

@@ -78,11 +78,12 @@ def ratings_experiment(runner: Runner, rng: np.random.Generator) -> tuple[Fit, Q
     )
 
     posterior = fit.draws["posterior"].to_dataset()
-    fitted, quantities = rating_distribution(posterior), {}
+    fitted = rating_distribution(posterior)
+    quantities: Quantities = {}
     for name, values in {
         "rho": rho,
         "alpha": alpha,
-        "omega": [omega],
+        "omega": np.array([omega]),
         "phi": phi,
         "low": low,
         "gap": gap,

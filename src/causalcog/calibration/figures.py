@@ -31,7 +31,8 @@ def _figure(ranks: pd.DataFrame, summary: pd.DataFrame) -> Figure:
         axes.set(xlim=(0, 1), xticks=[0, 0.5, 1])
     first = summary.iloc[0]
     figure.supxlabel(
-        f"Rank of the true value ({first['datasets']} datasets, {first['unconverged']} unconverged). "
+        f"Rank of the true value ({first['datasets']} datasets, {first['unconverged']} "
+        "unconverged). "
         "Titles give the coverage of 66% and 95% intervals.",
         size="medium",
     )

@@ -1,5 +1,6 @@
 """From a learning study's files to one checked row a trial, holding only what was shown."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -83,17 +84,18 @@ def _parameters(raw: Raw, study: LearningStudy, condition: pd.Series) -> dict[st
 
 
 def _evidence(raw: Raw) -> dict[str, pd.Series]:
-    labels = {
-        **dict.fromkeys([*per_pair("true"), *per_pair("response")], dict(zip(STATES, STATES))),
-        **dict.fromkeys(per_node("active")),
-        **dict.fromkeys(per_node("forced"), FORCED),
-        **dict.fromkeys(EXPLANATION[:2], dict(zip(NODES, NODES))),
-        **dict.fromkeys(EXPLANATION[2:]),
-    }
+    def labelled(names: Iterable[str], allowed: dict[str, str]) -> dict[str, pd.Series]:
+        return {name: raw.choices(name, allowed).fillna("") for name in names if name in raw}
+
+    def true_or_false(names: Iterable[str]) -> dict[str, pd.Series]:
+        return {name: raw.truth(name) for name in names if name in raw}
+
     return {
-        name: raw.choices(name, allowed).fillna("") if allowed else raw.truth(name)
-        for name, allowed in labels.items()
-        if name in raw
+        **labelled([*per_pair("true"), *per_pair("response")], dict(zip(STATES, STATES))),
+        **true_or_false(per_node("active")),
+        **labelled(per_node("forced"), FORCED),
+        **labelled(EXPLANATION[:2], dict(zip(NODES, NODES))),
+        **true_or_false(EXPLANATION[2:]),
     }
 
 

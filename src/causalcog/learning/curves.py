@@ -13,7 +13,7 @@ from causalcog.learning.trials import positions
 from causalcog.stats.draws import pooled
 from causalcog.stats.intervals import summarise_posterior
 from causalcog.stats.parameters import normal_tail, parameter_tables, positive_normal_tail
-from causalcog.stats.pilot import run_pilot
+from causalcog.stats.pilot import StanData, run_pilot
 from causalcog.stats.sampling import Fit, Runner
 from causalcog.studies.columns import per_pair
 from causalcog.studies.priors import LearningPriors
@@ -40,7 +40,7 @@ class Scores:
         return cls(rows.groupby(["person", "condition", "trial"]).sum().reset_index(), conditions)
 
 
-def fit_curves(runner: Runner, scores: Scores, priors: LearningPriors) -> Fit:
+def stan_data(runner: Runner, scores: Scores, priors: LearningPriors) -> StanData:
     rows, count = scores.rows, len(scores.conditions)
     person, total = rows["person"].to_numpy(), rows["total"].to_numpy()
     trial = np.eye(count)[pd.Index(scores.conditions).get_indexer(rows["condition"])]
@@ -62,8 +62,12 @@ def fit_curves(runner: Runner, scores: Scores, priors: LearningPriors) -> Fit:
         ),
         **priors.stan_data(),
     }
-    data = run_pilot(runner.model, data, np.zeros(count + 2), len(asked))
-    coords = {"condition": scores.conditions, "person": list(range(len(asked)))}
+    return run_pilot(runner.model, data, np.zeros(count + 2), len(asked))
+
+
+def fit_curves(runner: Runner, scores: Scores, priors: LearningPriors) -> Fit:
+    data = stan_data(runner, scores, priors)
+    coords: dict[str, list] = {"condition": scores.conditions, "person": list(range(data["P"]))}
     return runner.sample("learning_curves", data, DIMS, coords)
 
 

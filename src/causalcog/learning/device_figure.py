@@ -1,5 +1,7 @@
 """Accuracy by type of device, with a drawing of each: Figure 3A."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -13,15 +15,35 @@ from causalcog.tables import Tables, select
 COLUMNS = 6
 MAX_TYPES = 24
 MAX_POINTS = 200  # participants drawn in one bar
-MODEL = {"marker": "o", "linestyle": "", "mfc": "white", "mec": "black", "zorder": 5}
-LIMIT = {"marker": "D", "linestyle": "", "mec": "black", "markersize": 3.5, "zorder": 5}
+MODEL: dict[str, Any] = {
+    "marker": "o",
+    "linestyle": "",
+    "mfc": "white",
+    "mec": "black",
+    "zorder": 5,
+}
+LIMIT: dict[str, Any] = {
+    "marker": "D",
+    "linestyle": "",
+    "mec": "black",
+    "markersize": 3.5,
+    "zorder": 5,
+}
 
 
 def draw_graph(axes: Axes, name: str) -> None:
     nodes, edges = type_drawing(name)
     angles = np.pi / 2 + 2 * np.pi * np.arange(nodes) / nodes + (nodes % 2 == 0) * np.pi / nodes
     points = np.column_stack([np.cos(angles), np.sin(angles)])
-    axes.scatter(*points.T, s=28, facecolor="white", edgecolor="black", linewidth=0.8, zorder=3)
+    axes.scatter(
+        points[:, 0],
+        points[:, 1],
+        s=28,
+        facecolor="white",
+        edgecolor="black",
+        linewidth=0.8,
+        zorder=3,
+    )
     arrow = {"arrowstyle": "-|>", "color": "black", "shrinkA": 3, "shrinkB": 3, "mutation_scale": 7}
     for start, end in edges:
         axes.annotate("", tuple(points[end]), tuple(points[start]), arrowprops=arrow)
@@ -77,7 +99,7 @@ def _draw_bars(axes: Axes, tables: Tables, device: str) -> None:
         axes.plot(x + scatter, points, ".", color=colour, markersize=2.5, alpha=0.6, mew=0)
         intervals(axes, [x], people)
         model = select(tables["accuracy"], source="model", **own)["share"]
-        axes.plot(x, model, label="Ideal learner", **MODEL)  # type: ignore[arg-type]
+        axes.plot(x, model, label="Ideal learner", **MODEL)
         if not design.at[condition, "interventions"]:
             _draw_limits(axes, x, select(tables["asymptotes"], **own).iloc[0])
     axes.axhline(1 / 3, color=GREY, linestyle=":", linewidth=1, label="Chance")
@@ -89,4 +111,4 @@ def _draw_limits(axes: Axes, x: float, limits: pd.Series) -> None:
     if pd.notna(limits["independences_only"]):
         shown.append(("independences_only", "Limit, independences only", "0.8"))
     for offset, (column, words, fill) in zip((0.17, -0.17) if shown[1:] else (0,), shown):
-        axes.plot(x + offset, limits[column], mfc=fill, label=words, **LIMIT)  # type: ignore[arg-type]
+        axes.plot(x + offset, limits[column], mfc=fill, label=words, **LIMIT)

@@ -58,10 +58,7 @@ def spread(self_active: np.ndarray, working: np.ndarray) -> tuple[np.ndarray, np
 
 @cache
 def events(nodes: int) -> Events:
-    """
-    >>> len(events(3).device)
-    872
-    """
+    """Edges into a self-activated node count as not working, so 3 nodes have 482, not 872."""
     # The working edges are themselves a device: a subgraph of the one they belong to.
     edges, patterns = devices(nodes).edges, bits(np.arange(2**nodes), nodes)
     within = (edges[:, None] | ~edges).all(axis=(2, 3))

@@ -36,7 +36,7 @@ def score(chance: np.ndarray, person: np.ndarray, method: str) -> tuple[np.ndarr
 def compare(
     beliefs: dict[str, np.ndarray], response: np.ndarray, person: np.ndarray, method: str
 ) -> dict[str, np.ndarray]:
-    result = {}
+    result: dict[str, np.ndarray] = {}
     for rival in RIVALS:
         scores, lapse = score(belief_in(beliefs[rival], response), person, method)
         result |= {f"log_likelihood_{rival}": scores, f"lapse_{rival}": lapse}

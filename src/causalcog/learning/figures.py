@@ -80,7 +80,7 @@ def _bars(
                 )
                 intervals(axes, x, shown)
             else:
-                axes.plot(x, shown["share"], label="Ideal learner", **MODEL)  # type: ignore[arg-type]
+                axes.plot(x, shown["share"], label="Ideal learner", **MODEL)
     axes.set_xticks(range(len(ticks)), ticks.values())
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))

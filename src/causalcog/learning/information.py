@@ -19,8 +19,9 @@ def all_tests(nodes: int) -> Iterator[tuple[int, int]]:
 
 @lru_cache(maxsize=1)
 def outcome_tables(free: Setting) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """P(outcome | device) for all tests; where each test's rows start; and its entropy by device."""
-    rows, starts, noise = [], [], []
+    """P(outcome | device) for all tests; where each test's rows start; its entropy by device."""
+    rows: list[np.ndarray] = []
+    starts, noise = [], []
     for on, off in all_tests(free.nodes):
         test = free._replace(forced_on=on, forced_off=off)
         states = [state for state in range(2**free.nodes) if state & (on | off) == on]

@@ -1,6 +1,7 @@
 """What people and the model make of a negative explanation: "Y, but not because of X"."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,7 @@ def _after_negative(edges: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _answers(rows: pd.DataFrame, states: Mapping[str, np.ndarray | int]) -> pd.DataFrame:
+def _answers(rows: pd.DataFrame, states: Mapping[str, Any]) -> pd.DataFrame:
     """For each named answer, whether the person gave it and how likely the model was to."""
     beliefs, parts = rows[BELIEFS].to_numpy(), []
     for answer, state in states.items():

@@ -128,7 +128,7 @@ def _values(ratings: pd.Series, response: str) -> dict[str, object]:
 
 
 def noise_ceilings(trials: pd.DataFrame, grid: Grid, effects: np.ndarray) -> pd.DataFrame:
-    """The r with the raw cell means that a perfect model would get: the root of their reliability."""
+    """A perfect model's r with the raw cell means: the root of their reliability."""
     counts, means = grid.counts(trials), grid.means(trials)
     squares = grid.totals(trials, trials[grid.responses].to_numpy() ** 2)
     rows = []

@@ -48,7 +48,7 @@ def clean(study: RatingsStudy, paths: list[Path]) -> dict[str, pd.DataFrame]:
         _require_variation(raw, trials)
     raw.stop_if_problems()
 
-    facts = {}
+    facts: dict[str, float] = {}
     for response in trials.columns.intersection(RESPONSES):
         ratings = trials[response]
         facts |= {f"{response}_mean": ratings.mean(), f"{response}_sd": ratings.std()}

@@ -84,14 +84,29 @@ def resampled_means(trials: pd.DataFrame, grid: Grid, resamples: int, seed: int)
     return np.concatenate([observed[None], resampled.reshape(-1, *observed.shape)])
 
 
-def recentre(r: np.ndarray) -> np.ndarray:
-    """Shift resamples, on Fisher's scale, so that their median is the data's r in column 0.
+def without_added_noise(r: np.ndarray, variance: np.ndarray) -> np.ndarray:
+    """The resamples' r, given r and the variance of the cell means with the data in column 0.
 
-    Resampling adds noise to cell means that are noisy already, which drags r towards zero.
+    Resampling adds noise to cell means that are noisy already, which drags r towards zero. So
+    each r is recomputed with the unexplained variance scaled back to that of the data.
     """
-    z = np.arctanh(r.clip(-1 + 1e-12, 1 - 1e-12))
-    middle = pd.DataFrame(z[:, 1:]).median(axis=1).to_numpy()[:, None]
-    return np.tanh(z[:, 1:] - middle + z[:, :1])
+    explained, unexplained = variance * r**2, variance * (1 - r**2)
+    typical = pd.DataFrame(unexplained[:, 1:]).median(axis=1).to_numpy()[:, None]
+    rescaled = unexplained * unexplained[:, :1] / typical.clip(NEGLIGIBLE**2)
+    return (np.sign(r) * np.sqrt(explained / (explained + rescaled).clip(NEGLIGIBLE**2)))[:, 1:]
+
+
+def cell_mean_correlations(
+    trials: pd.DataFrame, predictions: pd.DataFrame, resamples: int, seed: int
+) -> pd.DataFrame:
+    grid = Grid.of(trials)
+    means = resampled_means(trials, grid, resamples, seed)
+    rows, r = correlate(means, np.isfinite(means[0]), grid, predictions)
+    structure = pd.Index(grid.structures).get_indexer(rows["structure"])
+    response = pd.Index(grid.responses).get_indexer(rows["response"])
+    variance = np.ma.masked_invalid(means).var(axis=3).filled(np.nan)[:, structure, response].T
+    intervals = percentile_intervals(without_added_noise(r, variance).T, 95, 66)
+    return rows.assign(basis="cell_means", r=r[:, 0], **intervals)
 
 
 def rank_models(rows: pd.DataFrame, r: np.ndarray) -> pd.DataFrame:
@@ -132,18 +147,12 @@ def correlation_tables(
     seed: int,
 ) -> dict[str, pd.DataFrame]:
     grid = Grid.of(trials)
-    rated = grid.counts(trials) > 0
-    rows, r = correlate(posterior_means, rated, grid, predictions)
+    rows, r = correlate(posterior_means, grid.counts(trials) > 0, grid, predictions)
     summary = summarise_posterior(r.T, 95, 66)
     posterior = rows.assign(
         basis="posterior", r=summary["median"], **{k: summary[k] for k in INTERVALS}
     )
-
-    raw_rows, raw_r = correlate(
-        resampled_means(trials, grid, resamples, seed), rated, grid, predictions
-    )
-    intervals = percentile_intervals(recentre(raw_r).T, 95, 66)
-    raw = raw_rows.assign(basis="cell_means", r=raw_r[:, 0], **intervals)
+    raw = cell_mean_correlations(trials, predictions, resamples, seed)
 
     columns = ["basis", *KEY, "r", *INTERVALS, "n_cells", "note"]
     tables = {"correlations": pd.concat([posterior, raw])[columns]}

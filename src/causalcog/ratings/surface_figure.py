@@ -28,7 +28,7 @@ def surface_figure(
     heights = [0.5 + (2.6 if structures < 3 else 1.9) * -(-structures // 3)]
     heights.append(0.95 + structures * 5.3 / models)
     figure = new_figure(sum(heights))
-    above, below = figure.subfigures(2, 1, height_ratios=heights)
+    above, below = figure.subfigures(2, 1, squeeze=False, height_ratios=heights).ravel()
     _draw_ratings(above, surfaces, response)
     _draw_predictions(below, predictions, measure)
     return figure
@@ -85,13 +85,23 @@ def _draw_arrows(axes: Axes, across: np.ndarray, up: np.ndarray) -> None:
         & (y % steps[0] == steps[0] // 2)
         & (x % steps[1] == steps[1] // 2)
     )
-    # Length goes with the root of the slope, so that gentle ones stay visible.
-    cell = min(steps[0] / len(y), steps[1] / len(x.T), 0.2)
-    length = 0.9 * cell / np.sqrt(np.hypot(across, up)[drawn])
+    cell = min(*np.divide(steps, across.shape), 0.2)
+    slope = np.hypot(across, up)[drawn]
+    length = cell * (0.5 + 0.42 * slope) / slope  # even the gentlest has a visible shaft
     axes.quiver(
-        *(x[drawn], y[drawn], across[drawn] * length, up[drawn] * length),
-        **{"scale": 1, "scale_units": "width", "pivot": "mid", "width": 0.009},  # type: ignore[arg-type]
-        **{"color": "white", "edgecolor": "0.15", "linewidth": 0.25, "headwidth": 3.6},  # type: ignore[arg-type]
+        x[drawn],
+        y[drawn],
+        across[drawn] * length,
+        up[drawn] * length,
+        scale=1,
+        scale_units="width",
+        pivot="mid",
+        width=0.008,
+        headlength=4,
+        headaxislength=3.6,
+        color="white",
+        edgecolor="0.15",
+        linewidth=0.25,
     )
 
 

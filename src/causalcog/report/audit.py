@@ -102,7 +102,7 @@ def conclude(conclusion: Conclusion, tables: Tables) -> list[dict[str, object]]:
 
 def audit(published: Published, tables: Tables) -> dict[str, pd.DataFrame]:
     claims, conclusions, problems = [], [], []
-    for claim in (one for claim in published.claims for one in claim.with_ends()):
+    for claim in (one for entry in published.claims for one in entry.with_ends()):
         try:
             claims.append(judge(claim, tables))
         except UserError as error:

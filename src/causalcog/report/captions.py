@@ -40,7 +40,9 @@ CAPTIONS = {
     **_confidence("variance", "B.1"),
     **_confidence("entropy", "B.2"),
     **_confidence("cv", "B.3"),
-    "stability": "Each model's correlation with mean judgment, averaged over structures, by stability.",
+    "stability": (
+        "Each model's correlation with mean judgment, averaged over structures, by stability."
+    ),
     "accuracy_by_device": (
         "Accuracy by type of device. Bars are people's means with 95% intervals, and dots are "
         "individuals. Circles are the ideal learner's expected accuracy. Diamonds are the limits "

@@ -30,7 +30,10 @@ def findings(tables: Tables) -> Iterator[str]:
     conditions = list(tables["design"]["condition"])
     people = listed(f"{percent(overall.loc['people', one])} in “{one}”" for one in conditions)
     model = listed(f"{overall.loc[('model', one), 'share']:.1%}" for one in conditions)
-    yield f"People got an edge right {people}. The ideal learner, on the same trials, would get {model}. Chance is 33.3%."
+    yield (
+        f"People got an edge right {people}. The ideal learner, on the same trials, would get "
+        f"{model}. Chance is 33.3%."
+    )
     writers = {
         "contrasts": _contrasts,
         "curves": _curves,
@@ -49,7 +52,8 @@ def _contrasts(contrasts: pd.DataFrame) -> Iterator[str]:
     rows = select(contrasts, source="people", device="all").dropna(subset="estimate")
     for differs, group in rows.groupby(excludes_zero(rows), sort=False):
         parts = (
-            f"“{row['condition']}” minus “{row['other']}” is {with_interval(row, 'estimate', unit=' logits')}"
+            f"“{row['condition']}” minus “{row['other']}” is "
+            f"{with_interval(row, 'estimate', unit=' logits')}"
             for _, row in group.iterrows()
         )
         lead = "Accuracy differs" if differs else "The data show no difference in accuracy"
@@ -62,7 +66,10 @@ def _curves(curves: pd.DataFrame) -> Iterator[str]:
         f"{percent(row, 'accuracy')} by trial {row['trial']} in “{row['condition']}”"
         for _, row in last.iterrows()
     )
-    yield f"The fitted curves start at {percent(curves.iloc[0], 'accuracy')} and reach {listed(ends)}."
+    yield (
+        f"The fitted curves start at {percent(curves.iloc[0], 'accuracy')} and reach "
+        f"{listed(ends)}."
+    )
 
 
 def _evidence(evidence: pd.DataFrame) -> Iterator[str]:
@@ -83,7 +90,8 @@ def _switches(differences: pd.DataFrame) -> Iterator[str]:
     ):
         rows = select(differences, among=among)
         parts = [
-            f"{row['switch'].replace('_', ' ')}, “{row['condition']}” minus “{row['other']}”, {points(row)}"
+            f"{row['switch'].replace('_', ' ')}, “{row['condition']}” minus “{row['other']}”, "
+            f"{points(row)}"
             for _, row in rows[excludes_zero(rows)].iterrows()
         ]
         found = (
@@ -116,7 +124,8 @@ def _information(gains: pd.DataFrame) -> Iterator[str]:
         "n"
     ].sum()
     yield (
-        f"The tests that people chose were expected to teach {bits['chosen']:.2f} bits each, against "
+        f"The tests that people chose were expected to teach {bits['chosen']:.2f} bits each, "
+        "against "
         f"{bits['best']:.2f} for the best test and {bits['random']:.2f} for a random one."
     )
 
@@ -128,8 +137,10 @@ def fit_checks(tables: Tables) -> Iterator[str]:
         # Three times what chance would put outside a 95% interval.
         verdict = "misfit" if outside.sum() > max(1, 0.15 * len(checks)) else "match the data"
         yield (
-            f"The curves, which are straight lines in logits, {verdict}: {outside.sum()} of {len(checks)} observed "
-            f"accuracies lie outside their 95% predictive interval, and the largest gap is {worst:.1f} points."
+            f"The curves, which are straight lines in logits, {verdict}: {outside.sum()} of "
+            f"{len(checks)} observed "
+            "accuracies lie outside their 95% predictive interval, and the largest gap is "
+            f"{worst:.1f} points."
         )
 
 
@@ -147,7 +158,10 @@ def methods(study: LearningStudy, tables: Tables, resamples: int) -> str:
             "participant (Laplace approximation, unadjusted Wald tests). "
         )
     if len(tables["evidence"]):
-        text += "Sources of evidence were compared by the likelihood of each edge response, with a fitted lapse rate. "
+        text += (
+            "Sources of evidence were compared by the likelihood of each edge response, with a "
+            "fitted lapse rate. "
+        )
     if len(tables["curves"]):
         text += (
             "Learning curves were a Bayesian logistic regression with one intercept, a slope over "

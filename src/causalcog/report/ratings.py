@@ -15,7 +15,9 @@ LIKERT_POINTS = 12
 TABLES = {
     "ranking": "Models ranked by their mean correlation over structures",
     "correlations": "Every correlation",
-    "comparisons": "Each pair of models: the difference in r, and the chance that the first is better",
+    "comparisons": (
+        "Each pair of models: the difference in r, and the chance that the first is better"
+    ),
     "noise_ceiling": "Noise ceilings of the correlations with raw cell means",
     "stability": "The best stability for each model",
     "repeats": "Repeated ratings within a cell",
@@ -119,7 +121,10 @@ def fit_checks(tables: Tables) -> Iterator[str]:
     for values in tables["rating_values"].itertuples():
         checks = select(tables["predictive_checks"], response=values.response, misfit=True)
         if checks.empty:
-            yield f"The model matches {values.response}: its shares at 0 and 1, its distribution and its cell means."
+            yield (
+                f"The model matches {values.response}: its shares at 0 and 1, its distribution "
+                "and its cell means."
+            )
             continue
         faults = "; ".join(words[row["check"]].format(**row) for _, row in checks.iterrows())
         text = f"The model misfits {values.response}: {faults}."
@@ -135,7 +140,10 @@ def fit_checks(tables: Tables) -> Iterator[str]:
         yield text
     if len(ceilings := tables["noise_ceiling"].dropna()):
         parts = (f"{c.ceiling:.2f} for {c.structure} {c.response}" for c in ceilings.itertuples())
-        yield f"Given the noise in the raw cell means, a perfect model's r with them would be about {listed(parts)}."
+        yield (
+            "Given the noise in the raw cell means, a perfect model's r with them would be about "
+            f"{listed(parts)}."
+        )
     for row in tables["repeats"][tables["repeats"]["design_effect"] > 1.1].itertuples():
         action = (
             "The intervals allow for it"
@@ -143,8 +151,10 @@ def fit_checks(tables: Tables) -> Iterator[str]:
             else "The study file asks to ignore it, so intervals are too narrow"
         )
         yield (
-            f"People gave about {row.ratings_per_person_and_cell:.1f} {row.response} ratings in one cell, with an "
-            f"intraclass correlation of {row.icc:.2f}: a design effect of {row.design_effect:.1f}. {action}."
+            f"People gave about {row.ratings_per_person_and_cell:.1f} {row.response} ratings in "
+            "one cell, with an "
+            f"intraclass correlation of {row.icc:.2f}: a design effect of "
+            f"{row.design_effect:.1f}. {action}."
         )
 
 
@@ -155,7 +165,8 @@ def methods(study: RatingsStudy, tables: Tables, resamples: int) -> str:
         f"{name}: {study.all_structures[name].stability}" for name in tables["design"]["structure"]
     )
     text = (
-        f"We modelled {listed(responses)} ratings, rescaled to run from 0 to 1, with an ordered beta "
+        f"We modelled {listed(responses)} ratings, rescaled to run from 0 to 1, with an ordered "
+        "beta "
         "likelihood and, for each causal structure, a latent Gaussian process over the "
         "probabilities of the focal and alternate causes (squared-exponential kernel). Priors were "
         f"InvGamma({priors.rho_shape:g}, {priors.rho_scale:g}) on length-scales, "
@@ -166,7 +177,10 @@ def methods(study: RatingsStudy, tables: Tables, resamples: int) -> str:
         f"of Normal({priors.phi_mean:g}, {priors.phi_sd:g}) on the precision. "
     )
     if study.repeated_measures == "weight":
-        text += "Each cell's likelihood was weighted by the inverse of its design effect, to allow for people who rated it more than once. "
+        text += (
+            "Each cell's likelihood was weighted by the inverse of its design effect, to allow "
+            "for people who rated it more than once. "
+        )
     else:
         text += "Ratings were treated as independent. "
     return text + (

@@ -24,7 +24,8 @@ def convergence(tables: Tables) -> Iterator[str]:
         retried = f", at attempt {fit.attempt}" if fit.attempt > 1 else ""
         yield (
             f"The fit converged{retried}: R-hat was at most {fit.max_rhat:.3f}, effective sample "
-            f"sizes were at least {fit.min_ess_bulk:,.0f} (bulk) and {fit.min_ess_tail:,.0f} (tail), "
+            f"sizes were at least {fit.min_ess_bulk:,.0f} (bulk) and {fit.min_ess_tail:,.0f} "
+            "(tail), "
             f"and {fit.divergences} transitions diverged."
         )
 
@@ -33,7 +34,8 @@ def sampling(tables: Tables) -> Iterator[str]:
     for fit in tables["diagnostics"].itertuples():
         yield (
             f"We sampled with CmdStan {fit.cmdstan}: {fit.chains} chains of {fit.draws:,} draws "
-            f"after {fit.warmup:,} of warm-up, with a target acceptance rate of {fit.adapt_delta:g}."
+            f"after {fit.warmup:,} of warm-up, with a target acceptance rate of "
+            f"{fit.adapt_delta:g}."
         )
 
 
@@ -73,7 +75,8 @@ def audit(tables: Tables) -> Iterator[str]:
         )
         yield (
             f"Of {counted(len(claims), 'published number')}, {count[REPRODUCED]:.0f} reproduced, "
-            f"{count[KNOWN]:.0f} differed for a known reason and {count[NOT_REPRODUCED]:.0f} did not reproduce."
+            f"{count[KNOWN]:.0f} differed for a known reason and {count[NOT_REPRODUCED]:.0f} did "
+            "not reproduce."
         )
     if len(conclusions := tables["conclusions"]):
         verdicts = conclusions.drop_duplicates("statement")["verdict"]

@@ -48,7 +48,7 @@ def _read(
     raw: Raw, study: Study, paths: list[Path], names: dict[str, str], joined: bool
 ) -> list[tuple[Extraction, pd.DataFrame]]:
     results, unreadable = [], False
-    for file, path in zip(study.files, paths):
+    for (_, file), path in zip(study.numbered_files, paths):
         if bool(file.join) != joined:
             continue
         try:

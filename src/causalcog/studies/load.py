@@ -41,7 +41,7 @@ def load_study(given: str | Path) -> Study:
     def beside(relative: str) -> str:
         return str((path.parent / Path(relative).expanduser()).resolve())
 
-    files = []
+    files: list[DataFile] = []
     for file in study.files:
         if file.path is None:
             files.append(file)
@@ -66,4 +66,4 @@ def data_path(study: Study, file: DataFile, position: int, folder: Path = DATA) 
 
 
 def data_paths(study: Study, folder: Path = DATA) -> list[Path]:
-    return [data_path(study, file, position, folder) for position, file in enumerate(study.files)]
+    return [data_path(study, file, position, folder) for position, file in study.numbered_files]

@@ -168,7 +168,9 @@ def _read_workbook(path: Path, wanted: Wanted, name: str | None) -> pd.DataFrame
         sheets = {
             title: [
                 [_cell_text(cell) for cell in row]
-                for row in book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+                for row in book.get_sheet_by_name(title, load_merged_cells=False).to_python(
+                    skip_empty_area=False
+                )
             ]
             for title in ([name] if name else book.sheet_names)
         }

@@ -31,8 +31,8 @@ def _files(given: Any) -> Any:
 
 class DataFile[Simulation](Strict):
     path: str | None = None
-    url: str | None = Field(None, pattern=r"^https?://")
-    sha256: str | None = Field(None, pattern=r"^[0-9a-fA-F]{64}$")
+    url: str | None = Field(default=None, pattern=r"^https?://")
+    sha256: str | None = Field(default=None, pattern=r"^[0-9a-fA-F]{64}$")
     simulate: Simulation | None = None
     sheet: Text | None = None
     encoding: str | None = None
@@ -123,6 +123,10 @@ class BaseStudy[Simulation](Strict):
         if len(dict(downloads)) < len(downloads):
             raise ValueError("two addresses end in the same file name; download one and use `path`")
         return self
+
+    @property
+    def numbered_files(self) -> list[tuple[int, DataFile[Any]]]:
+        return list(enumerate(self.files))
 
     @property
     def screened(self) -> list[str]:

@@ -9,7 +9,7 @@ from causalcog.files import ROOT
 from causalcog.report.published import load_published
 from causalcog.stats.compile import program_text
 from causalcog.strength.models import MODELS
-from causalcog.studies.load import data_paths, load_study
+from causalcog.studies.load import data_path, load_study
 from causalcog.studies.schema import DataFile, RatingsStudy, Study
 from causalcog.validation import validate
 from causalcog.workflow import outputs
@@ -77,7 +77,7 @@ class Plan:
         return study.model_dump_json(include=include, exclude=exclude)
 
     def data_file(self, wildcards: Any) -> DataFile:
-        files = enumerate(self.studies[wildcards.study].files)
+        files = self.studies[wildcards.study].numbered_files
         return next(f for at, f in files if not f.path and f.stored_name(at) == wildcards.file)
 
     def source(self, wildcards: Any) -> str:
@@ -93,7 +93,7 @@ class Plan:
 
     @staticmethod
     def _stored(study: Study) -> list[str]:
-        return [str(path) for file, path in zip(study.files, data_paths(study)) if not file.path]
+        return [str(data_path(study, f, at)) for at, f in study.numbered_files if not f.path]
 
     def simulated(self, wildcards: Any) -> bool:
         return self.studies[wildcards.study].simulated

@@ -1,0 +1,129 @@
+"""Making small studies, and running the workflow on them."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from causalcog.check import clean_study
+from causalcog.errors import UserError
+from causalcog.files import ROOT
+from causalcog.learning import simulate as learning
+from causalcog.ratings import simulate as ratings
+from causalcog.strength.models import MODELS
+from causalcog.strength.structure import BUILT_IN
+from causalcog.studies.load import load_study
+from causalcog.studies.obtain import MIRROR
+from causalcog.studies.simulations import LearningSimulation, RatingsSimulation
+from causalcog.tables import read_table
+
+SMALL_GRID = {"p_focal": [0.2, 0.5, 0.9], "p_alternate": [0.1, 0.6, 1.0], "participants": 40}
+CAUSALCOG = [str(Path(sys.executable).with_name("causalcog"))]
+
+
+def expected(name):
+    return pd.read_csv(Path(__file__).parent / "expected" / f"{name}.csv", dtype={"published": str})
+
+
+def simulated_ratings(**settings):
+    return ratings.simulate(RatingsSimulation(**SMALL_GRID | settings), BUILT_IN, MODELS)
+
+
+def simulated_learning(**settings):
+    return learning.simulate(LearningSimulation(**{"participants": 9, "trials": 4} | settings))
+
+
+def write_study(folder, data=None, name="study", kind="ratings", **keys):
+    """`data` is a table, text or bytes. JSON is YAML, so the study file is written as that."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if isinstance(data, pd.DataFrame):
+        data = data.to_csv(index=False)
+    if data is not None:
+        (folder / f"{name}.csv").write_bytes(data.encode() if isinstance(data, str) else data)
+    path = folder / f"{name}.yaml"
+    path.write_text(json.dumps({"name": name, "kind": kind, "files": [f"{name}.csv"]} | keys))
+    return path
+
+
+def cleaned(folder, data=None, **keys):
+    return clean_study(load_study(write_study(folder, data, **keys)))
+
+
+def refusal(folder, data=None, **keys):
+    with pytest.raises(UserError) as caught:
+        cleaned(folder, data, **keys)
+    return str(caught.value)
+
+
+def workflow_command(*studies, options=(), cores=1, root=ROOT):
+    snakefile = ["--snakefile", str(root / "Snakefile"), "--cores", str(cores)]
+    config = ["--config", f"studies={','.join(map(str, studies))}"] if studies else []
+    return [sys.executable, "-m", "snakemake", *snakefile, *config, *options]
+
+
+def run(command, folder, check=True, env=None):
+    """What the command printed. `env` changes the environment, and None removes a variable."""
+    changed = {k: str(v) for k, v in (os.environ | (env or {})).items() if v is not None}
+    done = subprocess.run(
+        command,
+        cwd=folder,
+        env=changed,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    assert (done.returncode == 0) == check, done.stdout[-4000:]
+    return done.stdout
+
+
+def run_workflow(folder, *studies, check=True, env=None, **arguments):
+    return run(workflow_command(*studies, **arguments), folder, check, env)
+
+
+def planned_rules(output):
+    """The rules that a dry run would start."""
+    return set(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE)) - {"all"}
+
+
+def table(folder, study, name):
+    return read_table(folder / "results" / study / "tables" / f"{name}.csv")
+
+
+def table_bytes(folder):
+    paths = sorted((folder / "results").glob("*/**/*.csv"))
+    assert paths
+    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+
+
+NO_MIRROR = {MIRROR: None, "no_proxy": "127.0.0.1"}
+
+
+@contextmanager
+def serving(respond):
+    """A loopback server. `respond(handler)` answers each request. Gives its address."""
+
+    class Handler(BaseHTTPRequestHandler):
+        do_GET = respond
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def send(handler, body, length=None, status=200):
+    handler.send_response(status)
+    handler.send_header("Content-Length", str(length or len(body)))
+    handler.end_headers()
+    handler.wfile.write(body)

@@ -1,0 +1,78 @@
+import pandas as pd
+import pytest
+
+from causalcog.errors import UserError
+from causalcog.report.audit import KNOWN, NOT_REPRODUCED, REPRODUCED, audit
+from causalcog.report.published import Published
+
+ROWS = {"model": ["a", "b"], "r": [0.704, 0.2], "low95": [0.61, -0.1], "high95": [0.8, 0.5]}
+TABLES = {"fits": pd.DataFrame(ROWS)}
+LOOKUP = {"table": "fits", "column": "r", "where": {"model": "a"}}
+
+
+def verdicts(**claim):
+    published = Published(claims=[LOOKUP | {"claims": [{"claim": "r", **claim}]}])
+    return list(audit(published, TABLES)["claims"]["verdict"])
+
+
+def because(**check):
+    return {"known": {"reason": "A slip.", **check}}
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ({"published": ".70"}, REPRODUCED),
+        ({"published": ".700"}, NOT_REPRODUCED),
+        ({"published": ".71"}, NOT_REPRODUCED),
+        ({"published": ".71", "allowance": 0.002}, REPRODUCED),
+        ({"published": "70.4", "times": 100}, REPRODUCED),
+        ({"published": ".20", **because(equals={"where": {"model": "b"}})}, KNOWN),
+        ({"published": ".30", **because(equals={"where": {"model": "b"}})}, NOT_REPRODUCED),
+        ({"published": "7.0", **because(equals={"times": 10})}, KNOWN),
+        (
+            {"published": ".65", **because(between=[{"column": "low95"}, {"column": "high95"}])},
+            KNOWN,
+        ),
+        (
+            {"published": ".55", **because(between=[{"column": "low95"}, {"column": "high95"}])},
+            NOT_REPRODUCED,
+        ),
+        ({"published": ".70", "where": {"model": "absent"}}, NOT_REPRODUCED),
+    ],
+)
+def test_verdicts(claim, verdict):
+    assert verdicts(**claim) == [verdict]
+
+
+def test_an_interval_is_two_more_claims():
+    assert verdicts(published=".7", interval=[".61", ".90"]) == [
+        REPRODUCED,
+        REPRODUCED,
+        NOT_REPRODUCED,
+    ]
+
+
+def test_a_reason_needs_a_check():
+    with pytest.raises(ValueError, match="needs one check"):
+        verdicts(published=".1", **because())
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"table": "fit"}, "Did you mean 'fits'"), ({"where": {"model": ["a", "b"]}}, "2 rows")],
+)
+def test_a_wrong_lookup_is_an_error(change, message):
+    with pytest.raises(UserError, match=message):
+        verdicts(published=".7", **change)
+
+
+@pytest.mark.parametrize(
+    ("models", "verdict"), [("a", "holds"), ("ab", "holds in part"), ("b", "does not hold")]
+)
+def test_conclusions(models, verdict):
+    findings = [
+        LOOKUP | {"label": m, "where": {"model": m}, "interval": "above_zero"} for m in models
+    ]
+    published = Published(conclusions=[{"statement": "They predict.", "findings": findings}])
+    assert set(audit(published, TABLES)["conclusions"]["verdict"]) == {verdict}

@@ -1,0 +1,53 @@
+import hashlib
+
+import pytest
+from helpers import send, serving
+
+from causalcog.errors import UserError
+from causalcog.studies.obtain import MIRROR, obtain
+
+BODY = b"a,b\n1,2\n"
+CHECKSUM = hashlib.sha256(BODY).hexdigest()
+
+
+@pytest.fixture
+def target(tmp_path, monkeypatch):
+    monkeypatch.delenv(MIRROR, raising=False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    return tmp_path / "data" / "study" / "file.csv"
+
+
+def test_download(target):
+    with serving(lambda handler: send(handler, BODY)) as address:
+        obtain(f"{address}/file.csv", CHECKSUM.upper(), target)
+    assert target.read_bytes() == BODY
+
+
+@pytest.mark.parametrize(
+    ("reply", "message"),
+    [
+        ({"body": b"other"}, "the study file expects"),
+        ({"body": b"", "status": 404}, f"answered 404.*{MIRROR}.*make example"),
+        ({"body": BODY[:3], "length": len(BODY)}, "cut off"),
+    ],
+)
+def test_a_failed_download_leaves_nothing(target, reply, message):
+    with (
+        serving(lambda handler: send(handler, **reply)) as address,
+        pytest.raises(UserError, match=message),
+    ):
+        obtain(f"{address}/file.csv", CHECKSUM, target)
+    assert not any(target.parent.iterdir())
+
+
+def test_a_mirror_replaces_the_network(target, tmp_path, monkeypatch):
+    monkeypatch.setenv(MIRROR, str(tmp_path / "mirror"))
+    requests = []
+    with serving(requests.append) as address:
+        with pytest.raises(UserError, match=r"there is no .*mirror/study/file\.csv"):
+            obtain(f"{address}/file.csv", CHECKSUM, target)
+        (tmp_path / "mirror" / "study").mkdir(parents=True)
+        (tmp_path / "mirror" / "study" / "file.csv").write_bytes(BODY)
+        obtain(f"{address}/file.csv", CHECKSUM, target)
+    assert target.read_bytes() == BODY
+    assert not requests
