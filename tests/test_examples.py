@@ -174,7 +174,7 @@ def test_another_seed_changes_only_what_is_random(checkout, tmp_path):
     first, second = table_bytes(checkout), table_bytes(tmp_path)
     same = {path.rsplit("/")[-1][:-4] for path in second if first[path] == second[path]}
     assert {"clean", "exclusions", "predictions", "replay", "asymptotes", "evidence"} <= same
-    assert not {"surfaces", "switches"} & same
+    assert not {"surfaces", "diagnostics", "contrasts"} & same
     assert table(tmp_path, "other", "switches")["share"].equals(
         table(checkout, "other", "switches")["share"]
     )

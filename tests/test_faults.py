@@ -122,6 +122,7 @@ def test_kills_and_a_second_run_at_once(tmp_path, compiling):
             run_workflow(killed, study, options=["--unlock"], env=env)
         run_workflow(killed, study, env=env)
         run_workflow(tmp_path, study, env=env)
+    assert not list(killed.rglob(".partial-*"))
     assert table_bytes(killed) == table_bytes(tmp_path)
     assert (results / "figures/judgment.png").read_bytes() == (
         tmp_path / "results/study/figures/judgment.png"
@@ -141,6 +142,5 @@ def test_a_full_disk(tmp_path):
     """
     command = workflow_command(write_study(tmp_path, DATA), options=["--until", "surfaces"])
     first, second = run([*private, "sh", "-c", script, "sh", *command], tmp_path).split("ENLARGED")
-    assert "is full. Free some space and run again" in first
-    assert "Traceback" not in first
-    assert "(100%) done" in second
+    assert "results/study/stan is full. Free some space" in last_words(first.strip())
+    assert "(Rule: surfaces)" in second

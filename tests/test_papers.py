@@ -32,7 +32,7 @@ def test_a_second_run_does_nothing(papers):
 def test_every_published_number(papers, study):
     wanted, found = expected(f"{study}_claims").set_index("claim"), table(papers, study, "claims")
     assert sorted(found["claim"]) == sorted(wanted.index)
-    both = found.join(wanted, on="claim", rsuffix="_wanted")
+    both = found.merge(wanted.reset_index(), on="claim", suffixes=("", "_wanted"))
     assert (both["published"] == both["published_wanted"]).all()
     off = both[~((both["reproduced"] - both["expected"]).abs() <= both["tolerance"])]
     assert off[["claim", "reproduced", "expected"]].to_numpy().tolist() == []

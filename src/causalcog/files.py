@@ -23,13 +23,20 @@ def atomic(path: Path | str) -> Iterator[Path]:
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".partial-{os.getpid()}-{path.name}")
+    for sibling in path.parent.glob(".partial-*"):
+        if sibling.name.split("-", 2)[-1] == path.name:  # left by a run that was killed
+            _remove(sibling)
     try:
         yield scratch
         scratch.replace(path)
     finally:
-        if scratch.is_dir():
-            shutil.rmtree(scratch)
-        scratch.unlink(missing_ok=True)
+        _remove(scratch)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)
 
 
 def write_text(text: str, path: Path | str) -> None:

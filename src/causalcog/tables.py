@@ -24,7 +24,7 @@ FORMULA = re.compile(r"(?![+-]?[\d.]+$)[=+\-@\t\r']")
 def map_distinct(values: pd.Series, function: Callable, dtype: type = object) -> pd.Series:
     """Apply a function once to each distinct value."""
     codes, distinct = pd.factorize(values, use_na_sentinel=False)
-    results = np.array([function(value) for value in distinct], dtype=dtype)
+    results: np.ndarray = np.array([function(value) for value in distinct], dtype=dtype)
     return pd.Series(results[codes], index=values.index, dtype=dtype)
 
 

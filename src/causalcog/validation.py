@@ -17,7 +17,7 @@ def _as_text(value: object) -> object:
     return value if isinstance(value, dict | list) else str(value)
 
 
-def as_list(value: object) -> object:
+def as_list(value: object) -> list | tuple:
     return value if isinstance(value, list | tuple) else [value]
 
 

@@ -84,7 +84,7 @@ def joint_table(setting: Setting) -> np.ndarray:
     for x, y in permutations(range(nodes), 2):
         code = explanations.encode(nodes, x, y, every.active[:, x], every.paths[:, x, y])
         np.add.at(table, (state, code, every.device), chance * alike[:, x, y] / options.clip(1))
-    np.add.at(table, (state, -1, every.device), chance * (options == 0))
+    np.add.at(table, (state, np.full_like(state, -1), every.device), chance * (options == 0))
     return table
 
 

@@ -81,5 +81,7 @@ def code_trials(
     )
     number = keys.groupby(list(keys), sort=False).ngroup().to_numpy()
     first = keys.iloc[np.unique(number, return_index=True)[1]]
-    distinct = [(Setting(nodes, *key[:-2]), *key[-2:]) for key in first.itertuples(index=False)]
+    distinct = [
+        (Setting(nodes, *key[:-2]), key[-2], key[-1]) for key in first.itertuples(index=False)
+    ]
     return Coded(nodes, trials["trial"].to_numpy(), number, distinct)

@@ -11,7 +11,7 @@ from causalcog.ratings.design import Grid
 from causalcog.stats.bootstrap import by_participant, percentile_intervals, resample_ratios
 from causalcog.stats.intervals import summarise_posterior
 from causalcog.strength.predict import NEGLIGIBLE, UNCERTAINTIES
-from causalcog.studies.columns import MAIN_MEASURE
+from causalcog.studies.columns import MAIN_MEASURE, SIGN
 from causalcog.tables import select
 
 MEASURES_OF = {"judgment": ("mean",), "confidence": UNCERTAINTIES}
@@ -52,8 +52,7 @@ def correlate(
         prediction = by_model.get_group((structure, model, measure)).to_numpy()
         used = rated[s, r] & np.isfinite(prediction)
         note = why_undefined(prediction[used])
-        # The measures are of uncertainty, which confidence should oppose.
-        signed = prediction[used] * (1 if measure == "mean" else -1)
+        signed = prediction[used] * SIGN[response]
         draws.append(np.full(len(means), np.nan) if note else pearson(means[:, s, r, used], signed))
         if not note and np.isnan(draws[-1][0]):
             note = "the mean rating is constant"
@@ -109,18 +108,50 @@ def cell_mean_correlations(
     return rows.assign(basis="cell_means", r=r[:, 0], **intervals)
 
 
-def rank_models(rows: pd.DataFrame, r: np.ndarray) -> pd.DataFrame:
-    """Models by their mean r over structures. A constant prediction counts as r = 0."""
-    main = rows[rows["measure"] == rows["response"].map(MAIN_MEASURE)]
-    responses = list(main["response"].unique())
-    subsets = {one: select(main, response=one) for one in responses}
+def _centred(values: np.ndarray) -> np.ndarray:
+    count = np.isfinite(values).sum(axis=-1, keepdims=True)
+    return values - np.nansum(values, axis=-1, keepdims=True) / count.clip(1)
+
+
+def overall_r(means: np.ndarray, prediction: np.ndarray) -> np.ndarray:
+    """One r over all structures, each centred on its own mean; 0 where it is undefined.
+
+    A mean of each structure's r could not credit a model that is rightly flat in one of them.
+    `means` is (draws, structures, cells) and `prediction` (structures, cells), with NaN to skip.
+    """
+    used = np.isfinite(prediction) & np.isfinite(means[0])
+    values, predicted = (
+        _centred(np.where(used, one, np.nan))[..., used] for one in (means, prediction)
+    )
+    return (
+        np.zeros(len(means))
+        if why_undefined(predicted)
+        else np.nan_to_num(pearson(values, predicted))
+    )
+
+
+def rank_models(
+    means: np.ndarray, rated: np.ndarray, grid: Grid, predictions: pd.DataFrame
+) -> pd.DataFrame:
+    """Models by their overall r with each response, and by the mean of the two."""
+    scores = {}
+    for r, response in enumerate(grid.responses):
+        rows = select(predictions, measure=MAIN_MEASURE[response])
+        ratings = np.where(rated[:, r], means[:, :, r], np.nan)
+        scores[response] = pd.DataFrame(
+            {
+                model: SIGN[response]
+                * overall_r(ratings, own.to_numpy().reshape(rated[:, r].shape))
+                for model, own in rows.groupby("model", sort=False)["value"]
+            }
+        )
+    if len(scores) > 1:
+        scores["both"] = sum(scores.values()) / len(scores)
     parts = []
-    for response, subset in (subsets | ({"both": main} if responses[1:] else {})).items():
-        scores = pd.DataFrame(np.nan_to_num(r[subset.index]))
-        scores = scores.groupby(subset["model"].to_numpy(), sort=False).mean()
-        best = scores >= scores.max() - NEGLIGIBLE  # models that predict alike share a win
-        part = {"r": scores.median(axis=1), "p_best": (best / best.sum()).mean(axis=1)}
-        parts.append(pd.DataFrame({"response": response, "model": scores.index, **part}))
+    for response, draws in scores.items():
+        best = draws.ge(draws.max(axis=1) - NEGLIGIBLE, axis=0)  # models that tie share a win
+        part = {"r": draws.median(), "p_best": best.div(best.sum(axis=1), axis=0).mean()}
+        parts.append(pd.DataFrame({"response": response, "model": draws.columns, **part}))
     return pd.concat(parts, ignore_index=True)
 
 
@@ -147,7 +178,8 @@ def correlation_tables(
     seed: int,
 ) -> dict[str, pd.DataFrame]:
     grid = Grid.of(trials)
-    rows, r = correlate(posterior_means, grid.counts(trials) > 0, grid, predictions)
+    rated = grid.counts(trials) > 0
+    rows, r = correlate(posterior_means, rated, grid, predictions)
     summary = summarise_posterior(r.T, 95, 66)
     posterior = rows.assign(
         basis="posterior", r=summary["median"], **{k: summary[k] for k in INTERVALS}
@@ -162,7 +194,7 @@ def correlation_tables(
         )
         tables |= {
             "comparisons": compare_models(rows, r),
-            "ranking": rank_models(rows, r),
+            "ranking": rank_models(posterior_means, rated, grid, predictions),
             "consistency": by_model.agg(predicted="sum", structures="size", in_all="min")
             .astype(int)
             .reset_index(),

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
-from causalcog.ratings.correlations import correlate, rank_models
+from causalcog.ratings.correlations import rank_models
 from causalcog.ratings.design import Grid
 from causalcog.ratings.fit import fit_study
 from causalcog.ratings.simulate import rate, true_ratings
@@ -56,7 +56,7 @@ def recover(
             means = rating_distribution(fit.draws["posterior"].to_dataset()).mean
         structures = {name: study.all_structures[name] for name in seen.structures}
         predictions = predict_grid(structures, seen.p_focal, seen.p_alternate, models)
-        ranking = rank_models(*correlate(means, seen.counts(data) > 0, seen, predictions))
+        ranking = rank_models(means, seen.counts(data) > 0, seen, predictions)
         overall = ranking.tail(len(models))
         first = overall.loc[overall["r"] >= overall["r"].max() - NEGLIGIBLE, "model"]
         wins[first] += 1 / len(first)

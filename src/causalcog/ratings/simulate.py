@@ -12,6 +12,7 @@ from causalcog.ratings.ordered_beta import OrderedBeta
 from causalcog.strength.models import Model, with_own_models
 from causalcog.strength.predict import NEGLIGIBLE, predict_grid
 from causalcog.strength.structure import Structure
+from causalcog.studies.columns import MAIN_MEASURE, SIGN
 from causalcog.studies.schema import RatingsStudy
 from causalcog.studies.simulations import Raters, RatingsSimulation
 from causalcog.tables import select
@@ -26,8 +27,7 @@ def true_ratings(
     predictions = predict_grid(used, grid.p_focal, grid.p_alternate, {"theory": theory})
     surfaces = []
     for response in grid.responses:
-        measure, sign = ("mean", 1) if response == "judgment" else ("sd", -1)
-        values = sign * select(predictions, measure=measure)["value"]
+        values = SIGN[response] * select(predictions, measure=MAIN_MEASURE[response])["value"]
         varies = values.std(ddof=0) > NEGLIGIBLE
         scores = (values - values.mean()) / values.std(ddof=0) if varies else values * 0
         surfaces.append(raters.level + raters.effect * scores.fillna(0).to_numpy())

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from causalcog.ratings.correlations import pearson, why_undefined
+from causalcog.ratings.correlations import overall_r
 from causalcog.ratings.design import Grid
 from causalcog.strength.models import Model
 from causalcog.strength.predict import NEGLIGIBLE, predict_cells
@@ -21,7 +21,7 @@ def stability_tables(
     models: Mapping[str, Model],
     seed: int,
 ) -> dict[str, pd.DataFrame]:
-    """The score is r with the cell means, averaged over structures; 0 if it is undefined."""
+    """The score is the overall r with the raw cell means."""
     grid = Grid.of(trials)
     person, people = pd.factorize(trials["participant"])
     fold = (np.random.default_rng(seed).permutation(len(people)) % FOLDS)[person]
@@ -37,17 +37,10 @@ def stability_tables(
 
     def scores(stability: float | None) -> np.ndarray:
         """(models, parts), at one stability or, for None, at the study's own."""
-        r = np.zeros((len(grid.structures), len(models), len(parts)))
-        for s, name in enumerate(grid.structures):
-            update = {} if stability is None else {"stability": stability}
-            structure = structures[name].model_copy(update=update)
-            for m, prediction in enumerate(
-                predict_cells(structure, focal, alternate, models)[:, 0]
-            ):
-                used = np.isfinite(prediction) & np.isfinite(means[0, s])
-                if not why_undefined(prediction[used]):
-                    r[s, m] = np.nan_to_num(pearson(means[:, s, used], prediction[used]))
-        return r.mean(axis=0)
+        update = {} if stability is None else {"stability": stability}
+        changed = (structures[name].model_copy(update=update) for name in grid.structures)
+        predictions = [predict_cells(one, focal, alternate, models)[:, 0] for one in changed]
+        return np.stack([overall_r(means, one) for one in np.stack(predictions, axis=1)])
 
     profiles, as_given = np.stack([scores(one) for one in STABILITIES], axis=1), scores(None)
     held_out = np.arange(FOLDS) + 1 + FOLDS

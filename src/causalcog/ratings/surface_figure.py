@@ -73,7 +73,7 @@ def _draw_ratings(part: SubFigure, surfaces: pd.DataFrame, response: str) -> Non
             _draw_arrows(
                 panel, *(_as_grid(cells, one[cells.index]) / steepest for one in slopes.values())
             )
-    part.colorbar(image, ax=axes, label=f"Mean {response}", shrink=0.85, aspect=18)
+    part.colorbar(image, ax=axes, label=f"Mean {response}", shrink=0.85, aspect=18, panchor=False)
     part.suptitle("A  People", x=0.005, ha="left", weight="bold")
 
 

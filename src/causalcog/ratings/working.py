@@ -61,6 +61,6 @@ def joint_components(
 
 def split_components(grid: Grid, joint: np.ndarray) -> dict[str, object]:
     """Stan's indices, from 1 and through all responses, of the joint and the single components."""
-    index = np.arange(len(grid.responses) * len(grid.p_focal) * len(grid.p_alternate)) + 1
-    index = index.reshape(len(grid.responses), -1)
+    responses, cells = len(grid.responses), len(grid.p_focal) * len(grid.p_alternate)
+    index = 1 + np.arange(responses * cells).reshape(responses, cells)
     return {"K": len(joint), "joint": index[:, joint], "single": np.delete(index, joint, 1).ravel()}

@@ -41,7 +41,7 @@ CAPTIONS = {
     **_confidence("entropy", "B.2"),
     **_confidence("cv", "B.3"),
     "stability": (
-        "Each model's correlation with mean judgment, averaged over structures, by stability."
+        "Each model's correlation with mean judgment, over all structures, by stability."
     ),
     "accuracy_by_device": (
         "Accuracy by type of device. Bars are people's means with 95% intervals, and dots are "

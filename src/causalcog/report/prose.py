@@ -1,6 +1,7 @@
 """Small pieces of generated sentences."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -42,7 +43,7 @@ def excludes_zero(rows: pd.DataFrame) -> pd.Series:
     return (rows["low95"] > 0) | (rows["high95"] < 0)
 
 
-def cell(value: object) -> str:
+def cell(value: Any) -> str:
     """A table's value as a reader sees it.
 
     >>> [cell(value) for value in (17412.0, 0.87654, 36.935, 1e-12, float("nan"), True)]
@@ -52,6 +53,7 @@ def cell(value: object) -> str:
         return "yes" if value else "no"
     if not isinstance(value, int | float | np.number):
         return str(value)
+    value = float(value)
     if np.isnan(value):
         return ""
     if value == np.round(value) or abs(value) >= 1000:

@@ -13,7 +13,7 @@ from causalcog.tables import Tables, select
 CLEAR_WIN = 0.95
 LIKERT_POINTS = 12
 TABLES = {
-    "ranking": "Models ranked by their mean correlation over structures",
+    "ranking": "Models ranked by their correlation over all structures",
     "correlations": "Every correlation",
     "comparisons": (
         "Each pair of models: the difference in r, and the chance that the first is better"
@@ -60,7 +60,8 @@ def _overall(ranking: pd.DataFrame) -> str:
     sure = "over 0.99" if chance > 0.99 else f"{chance:.2f}"
     return (
         f"{listed(best['model'].map(label))} {'tie as' if len(best) > 1 else 'gives'} the best "
-        f"account of {what}, with a mean r of {best['r'].iloc[0]:.2f}. The posterior probability "
+        f"account of {what}, with an overall r of {best['r'].iloc[0]:.2f}. The posterior "
+        "probability "
         f"that no other model does better is {sure}"
         f"{'.' if chance >= CLEAR_WIN else ', so these data do not settle it.'}"
     )

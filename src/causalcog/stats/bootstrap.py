@@ -39,7 +39,7 @@ def resample_ratios(
 
 def percentile_intervals(draws: np.ndarray, *percents: int) -> dict[str, np.ndarray]:
     """Equal-tailed intervals along the first axis, over the resamples that have a value."""
-    intervals = {}
+    intervals: dict[str, np.ndarray] = {}
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # all may be NaN
         for percent in percents:
             low, high = np.nanpercentile(draws, [50 - percent / 2, 50 + percent / 2], axis=0)

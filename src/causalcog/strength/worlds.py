@@ -34,7 +34,7 @@ class Worlds:
 def enumerate_worlds(structure: Structure, p_focal: np.ndarray, p_alternate: np.ndarray) -> Worlds:
     """The worlds for cells given as two flat arrays of probabilities."""
     actual = structure.actual_world
-    chances = {
+    chances: dict[str, np.ndarray | float] = {
         structure.focal: p_focal[:, None],
         structure.p_alternate: p_alternate[:, None],
         **structure.probabilities,

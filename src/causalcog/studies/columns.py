@@ -9,6 +9,7 @@ type Evidence = Literal["observations", "explanations", "both"]
 
 RESPONSES = ("judgment", "confidence")
 MAIN_MEASURE = {"judgment": "mean", "confidence": "sd"}  # of kappa, to predict each with
+SIGN = {"judgment": 1, "confidence": -1}  # confidence should fall as uncertainty rises
 AXES = ("p_focal", "p_alternate")
 
 NODES = "ABCDE"

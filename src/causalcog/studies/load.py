@@ -30,7 +30,7 @@ def parse_study(given: object, source: object = "The study") -> Study:
     kind = str(keys.get("kind"))
     if kind not in KINDS:
         raise UserError(f"{source} needs a line `kind: ratings` or `kind: learning`.")
-    return validate(KINDS[kind], given, source)  # type: ignore[return-value]
+    return validate(KINDS[kind], given, source)
 
 
 def load_study(given: str | Path) -> Study:

@@ -79,10 +79,10 @@ def _best_header(rows: Rows, wanted: Wanted) -> tuple[int, int, int]:
         names = {name for name in map(tidy, row) if name and as_number(name) is None}
         scores.append((sum(map(wanted, names)), len(names)))
     most_wanted, most_names = max(scores, default=(0, 0))
-    for position, (found, names) in enumerate(scores):
+    for position, (found, count) in enumerate(scores):
         # With no wanted name to go by, a title is told from the header by being short.
-        if found == most_wanted and (found or names > most_names / 2):
-            return found, names, position
+        if found == most_wanted and (found or count > most_names / 2):
+            return found, count, position
     return 0, 0, 0
 
 

@@ -13,11 +13,11 @@ TENTHS = [level / 10 for level in range(1, 11)]
 class Raters(Strict):
     """How simulated people turn a theory into ratings. The noise is like O'Neill et al.'s."""
 
-    effect: float = Field(0.3, ge=0)  # SD of the surface, in logits
+    effect: float = Field(default=0.3, ge=0)  # SD of the surface, in logits
     level: float = 0.5
     phi: PositiveFloat = 3
     cutpoints: tuple[float, float] = (-3, 1.5)
-    icc: float = Field(0.3, ge=0, lt=1)  # on the latent normal scale
+    icc: float = Field(default=0.3, ge=0, lt=1)  # on the latent normal scale
 
     @field_validator("cutpoints")
     @classmethod
@@ -30,11 +30,11 @@ class Raters(Strict):
 class RatingsSimulation(Raters):
     seed: NonNegativeInt = 1
     theory: str = "necessity_sufficiency"
-    participants: PositiveInt = Field(600, le=400_000)
-    ratings_each: PositiveInt = Field(6, le=1000)
-    structures: list[str] = Field(["conjunctive", "disjunctive"], min_length=1)
-    p_focal: list[Probability] = Field(TENTHS, min_length=1)
-    p_alternate: list[Probability] = Field(TENTHS, min_length=1)
+    participants: PositiveInt = Field(default=600, le=400_000)
+    ratings_each: PositiveInt = Field(default=6, le=1000)
+    structures: list[str] = Field(default=["conjunctive", "disjunctive"], min_length=1)
+    p_focal: list[Probability] = Field(default=TENTHS, min_length=1)
+    p_alternate: list[Probability] = Field(default=TENTHS, min_length=1)
     confidence: bool = True
     between_subjects: bool = False
     inattentive: Probability = 0
@@ -45,7 +45,7 @@ class Recovery(Raters):
     """Theory recovery, for planning a study."""
 
     participants: list[Annotated[int, Field(ge=2, le=100_000)]] = Field(
-        [50, 200, 800], min_length=1
+        default=[50, 200, 800], min_length=1
     )
     datasets: PositiveInt = 20  # for each model and sample size
     basis: Literal["posterior", "cell_means"] = "posterior"
@@ -53,12 +53,12 @@ class Recovery(Raters):
 
 class LearningSimulation(Strict):
     seed: NonNegativeInt = 1
-    participants: PositiveInt = Field(90, le=20_000)
-    sets: PositiveInt = Field(6, le=100)
-    trials: PositiveInt = Field(10, le=1000)
-    nodes: int = Field(3, ge=2, le=len(NODES))
+    participants: PositiveInt = Field(default=90, le=20_000)
+    sets: PositiveInt = Field(default=6, le=100)
+    trials: PositiveInt = Field(default=10, le=1000)
+    nodes: int = Field(default=3, ge=2, le=len(NODES))
     conditions: dict[str, Evidence] = Field(
-        {"observations": "observations", "explanations": "explanations", "both": "both"},
+        default={"observations": "observations", "explanations": "explanations", "both": "both"},
         min_length=1,
     )
     interventions: bool = False

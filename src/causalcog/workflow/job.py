@@ -32,11 +32,11 @@ def job(snakemake: Any) -> Iterator[None]:
             yield
         log.debug("rule %s finished", snakemake.rule)
     except Exception as error:
-        if full := _full_disk(error):
-            # The log may be on that disk too.
-            sys.exit(f"{name}: The disk that holds {full} is full. Free some space and run again.")
         message = str(error)
-        if not isinstance(error, UserError):
+        if full := _full_disk(error):
+            message = f"The disk that holds {full} is full. Free some space and run again."
+            print(f"{name}: {message}", file=sys.stderr)  # the log may be on that disk too
+        elif not isinstance(error, UserError):
             log.debug("unexpected error", exc_info=True)
             message = f"Rule {snakemake.rule} met an unexpected {error!r:.500}."
         log.debug("\n%s%s: %s", FAILED, name, message)
@@ -59,7 +59,8 @@ def _start_logging(path: Path, name: str) -> None:
 def _full_disk(error: Exception) -> str | None:
     """Stan and the compiler fail in their own ways on a full disk, so look as well as ask."""
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return str(Path(error.filename).parent.resolve()) if error.filename else "these results"
+        written = error.filename2 or error.filename
+        return str(Path(written).parent.resolve()) if written else "these results"
     if not isinstance(error, UserError):
         for folder in (os.curdir, tempfile.gettempdir()):
             with suppress(OSError):
