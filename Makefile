@@ -30,7 +30,7 @@ lint: env
 	$(RUN) snakemake --lint
 
 benchmark: env .peer/ready
-	$(RUN) python benchmarks/run.py --peer .peer/bin/python
+	$(RUN) python -m benchmarks $(ARGS)
 
 env: .conda/ready
 

@@ -16,12 +16,11 @@ def snakemake_command(arguments: list[str]) -> list[str]:
     studies = list(takewhile(lambda argument: not argument.startswith("-"), arguments))
     options = arguments[len(studies) :]
     if studies:  # a second --config would replace the first, so join the user's if there is one
-        setting = f"studies={json.dumps(studies, ensure_ascii=False)}"
-        at = next((i for i, option in enumerate(options) if option in ("--config", "-C")), None)
-        options = (
-            [*options, "--config", setting]
-            if at is None
-            else [*options[: at + 1], setting, *options[at + 1 :]]
+        flag = next((option for option in options if option in ("--config", "-C")), "--config")
+        if flag not in options:
+            options.insert(0, flag)
+        options.insert(
+            options.index(flag) + 1, f"studies={json.dumps(studies, ensure_ascii=False)}"
         )
     if ("--profile", "slurm") in pairwise(options):
         options[options.index("--profile") + 1] = str(ROOT / "workflow" / "profiles" / "slurm")

@@ -10,7 +10,7 @@ rule compile:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=scaled(2000),
+        mem_mb=scaled(4000),
         runtime=scaled(15),
     params:
         program=program_digest,

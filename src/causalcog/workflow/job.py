@@ -3,6 +3,7 @@
 import errno
 import logging
 import os
+import resource
 import shutil
 import sys
 import tempfile
@@ -30,7 +31,7 @@ def job(snakemake: Any) -> Iterator[None]:
         # Threaded BLAS sums in another order, and one changed bit changes a whole chain.
         with threadpool_limits(1):
             yield
-        log.debug("rule %s finished", snakemake.rule)
+        log.debug("rule %s took %.1f CPU s and %.0f MB", snakemake.rule, *_usage())
     except Exception as error:
         message = str(error)
         if full := _full_disk(error):
@@ -54,6 +55,13 @@ def _start_logging(path: Path, name: str) -> None:
     logging.getLogger("py.warnings").handlers = [to_file]
     logging.captureWarnings(True)
     logging.raiseExceptions = False
+
+
+def _usage() -> tuple[float, float]:
+    """CPU seconds and peak memory, of this process and its children."""
+    uses = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return sum(u.ru_utime + u.ru_stime for u in uses), max(u.ru_maxrss for u in uses) / unit
 
 
 def _full_disk(error: Exception) -> str | None:
