@@ -10,7 +10,7 @@ dependencies:
   - pip:
       - arviz-base==1.3.1
       - arviz-stats==1.3.3
-      - charset-normalizer==3.5.3
+      - beautifulsoup4==4.15.0
       - cmdstanpy==2.0.0
       - filelock==4.7.0
       - h5netcdf==1.9.0
@@ -18,11 +18,11 @@ dependencies:
       - jinja2==3.1.6
       - matplotlib==3.11.2
       - numpy==2.5.5
+      - openpyxl==3.1.5
       - pandas==3.1.2
       - platformdirs==4.16.0
       - pooch==1.9.0
       - pydantic==2.14.4
-      - python-calamine==0.12.0
       - ruamel.yaml==0.19.1
       - scipy==1.18.1
       - seaborn==0.13.2
@@ -36,7 +36,6 @@ dependencies:
       - hatchling==1.33.0
       - hypothesis==6.179.0
       - mypy==2.5.0
-      - openpyxl==3.1.5
       - playwright==1.66.1
       - pytest==9.2.0
       - pytest-xdist==3.9.0

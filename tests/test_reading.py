@@ -53,6 +53,7 @@ FORMS = {
     "spaces and case": text([[h.upper().replace("_", " ") for h in HEADER], *ROWS], " , ").replace(
         "conj", "Conj"
     ),
+    "ids in another case": text().replace("Zoë,dé", "ZOË,dé"),
     "percent": text().replace("0.8", "80%").replace("0.25", "25 %"),
     "decomposed accents": text().replace("é", "e\u0301", 1),
     "qualtrics": text([["StartDate", *HEADER], LABELS, IMPORT_IDS, *DATED]),
@@ -66,6 +67,16 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_forms_of_text(tmp_path, form):
     assert cleaned(tmp_path, FORMS[form])["clean"].to_numpy().tolist() == ROWS
+
+
+def test_utf8_is_never_taken_for_anything_else(tmp_path):
+    found = cleaned(tmp_path, text().replace("Zoë", "昆喇纷附").replace("é", "e").replace("à", "a"))
+    assert found["clean"]["participant"][0] == "昆喇纷附"
+
+
+def test_an_error_in_a_workbook_is_not_a_missing_rating(tmp_path):
+    (tmp_path / "a.xlsx").write_bytes(workbook(data=[HEADER, *ROWS, [*ROWS[0][:-1], "#DIV/0!"]]))
+    assert "row 5, column 'judgment': '#DIV/0!'" in refusal(tmp_path, files=["a.xlsx"])
 
 
 def test_a_named_encoding(tmp_path):
@@ -93,6 +104,7 @@ def test_workbooks(tmp_path):
         (text().replace("0.5", "0,5"), "row 2: more cells than the header"),
         (text().replace("007", '"007'), "stray quote"),
         (text([[*row, row[-1]] for row in (HEADER, *ROWS)]), "2 columns are named 'judgment'"),
+        (text() + "Mean,,conjunctive,0.3,0.5,0.2", "row 5, column 'participant': 'Mean' marks a"),
         (None, "cannot be read"),
     ],
 )

@@ -15,6 +15,8 @@ from causalcog.studies.schema import DataFile, Study
 from causalcog.studies.spelling import value_key
 from causalcog.tables import map_distinct
 
+SUMMARY_ROWS = ("total", "totals", "mean", "average")
+
 
 def assemble(study: Study, paths: list[Path], supplied: Collection[str] = ()) -> Raw:
     """`supplied` names required columns whose values the study file gives in another way."""
@@ -37,10 +39,14 @@ def assemble(study: Study, paths: list[Path], supplied: Collection[str] = ()) ->
     if any({"participant", *source.file.join} - set(table) for source, table in stacked + joined):
         raw.stop_if_problems()
 
+    for name in {"participant", "set", *keys}:
+        _spell_alike(name, [table for _, table in stacked + joined if name in table])
     _separate_ids(raw, study, stacked)
     raw.cells = _fill(pd.concat([table for _, table in stacked], ignore_index=True))
     for source, table in joined:
         _join(raw, source.file, _fill(table))
+    summary = raw.convert("participant", lambda cell: value_key(cell) in SUMMARY_ROWS, bool)
+    raw.flag("participant", summary & raw.cells[SELECTED], "marks a summary row. Delete the row")
     return raw
 
 
@@ -71,10 +77,6 @@ def _recode(table: pd.DataFrame, study: Study) -> pd.DataFrame:
         if name in table:
             ours = {value_key(theirs): label for theirs, label in labels.items()}
             table[name] = map_distinct(table[name], lambda c, ours=ours: ours.get(value_key(c), c))
-    if "participant" in table:  # a spreadsheet or pandas may have turned the id 7 into 7.0
-        table["participant"] = map_distinct(
-            table["participant"], lambda cell: re.sub(r"^(\d+)[.,]0$", r"\1", cell)
-        )
     return table
 
 
@@ -88,6 +90,18 @@ def _fill(table: pd.DataFrame) -> pd.DataFrame:
         else:
             table[name] = table[name].fillna("")
     return table
+
+
+def _spell_alike(name: str, tables: list[pd.DataFrame]) -> None:
+    """Ids that differ only in letter case, or as 7 does from 7.0, take their first spelling."""
+    first: dict[str, str] = {}
+
+    def spelling(cell: str) -> str:
+        cell = re.sub(r"^(\d+)[.,]0$", r"\1", cell)
+        return first.setdefault(cell.casefold(), cell)
+
+    for table in tables:
+        table[name] = map_distinct(table[name], spelling)
 
 
 def _separate_ids(raw: Raw, study: Study, stacked: list[tuple[Extraction, pd.DataFrame]]) -> None:

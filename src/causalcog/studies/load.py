@@ -27,10 +27,10 @@ def find_study(given: str) -> Path:
 
 def parse_study(given: object, source: object = "The study") -> Study:
     keys = given if isinstance(given, dict) else {}
-    kind = str(keys.get("kind"))
+    kind = str(keys.get("kind")).casefold()
     if kind not in KINDS:
         raise UserError(f"{source} needs a line `kind: ratings` or `kind: learning`.")
-    return validate(KINDS[kind], given, source)
+    return validate(KINDS[kind], keys | {"kind": kind}, source)
 
 
 def load_study(given: str | Path) -> Study:

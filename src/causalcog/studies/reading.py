@@ -5,20 +5,22 @@ import io
 import re
 import zipfile
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
-from charset_normalizer import from_bytes
-from python_calamine import CalamineError, CalamineWorkbook
+from bs4 import UnicodeDammit
+from openpyxl import load_workbook
 
 from causalcog.errors import UserError, suggestion
 from causalcog.studies.spelling import as_number, header_key, tidy
 
 MAX_BYTES = 500 * 2**20
 SEPARATORS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+ENCODINGS = ["utf-8", "windows-1252"]  # tried in order, unless a byte-order mark decides
 HEADER_WITHIN = 50  # rows
 # What Qualtrics writes in its second header row, under the names in its first.
 QUALTRICS_LABELS = {
@@ -108,12 +110,11 @@ def _blank_rows(cells: pd.DataFrame) -> pd.Series:
 
 def _read_text(path: Path, wanted: Wanted, encoding: str | None) -> pd.DataFrame:
     encodings = [encoding] if encoding else ENCODINGS
-    decoded = from_bytes(path.read_bytes(), cp_isolation=encodings, threshold=1).best()
-    text = "" if decoded is None else str(decoded)
-    if decoded is None or "\0" in text:
+    text = UnicodeDammit(path.read_bytes(), user_encodings=encodings).unicode_markup or ""
+    if "\0" in text:
         raise UserError(
-            f"{path}: not readable as text ({', '.join(encodings)}). Save it as CSV in UTF-8 or "
-            "as xlsx, or give the file's `encoding`"
+            f"{path}: not readable as text. Save it as CSV in UTF-8 or as xlsx, or give the "
+            "file's `encoding`"
         )
 
     def first_rows(separator: str) -> Rows:
@@ -153,35 +154,38 @@ def _read_text(path: Path, wanted: Wanted, encoding: str | None) -> pd.DataFrame
 
 
 def _cell_text(cell: object) -> str:
+    if cell is None:
+        return ""
     return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+
+
+def _sheet_rows(sheet: Any, count: int | None = None) -> Rows:
+    sheet.reset_dimensions()  # the size that a workbook declares may be wrong
+    return [list(map(_cell_text, row)) for row in islice(sheet.iter_rows(values_only=True), count)]
 
 
 def _read_workbook(path: Path, wanted: Wanted, name: str | None) -> pd.DataFrame:
     try:
         with zipfile.ZipFile(path) as archive:
             _refuse_if_large(path, sum(part.file_size for part in archive.infolist()))
-        book = CalamineWorkbook.from_path(path)
-        if name is not None and name not in book.sheet_names:
-            raise UserError(
-                f"{path}: no sheet is named {name!r}.{suggestion(name, book.sheet_names)}"
-            )
-        sheets = {
-            title: [
-                [_cell_text(cell) for cell in row]
-                for row in book.get_sheet_by_name(title, load_merged_cells=False).to_python(
-                    skip_empty_area=False
-                )
-            ]
-            for title in ([name] if name else book.sheet_names)
-        }
-    except (zipfile.BadZipFile, CalamineError):
+        with closing(load_workbook(path, read_only=True, data_only=True)) as book:
+            sheets = {sheet.title: sheet for sheet in book.worksheets}
+            name = name or _best_sheet(path, sheets, wanted)
+            if name not in sheets:
+                raise UserError(f"{path}: no sheet is named {name!r}.{suggestion(name, sheets)}")
+            columns = zip_longest(*_sheet_rows(sheets[name]), fillvalue="")
+            return pd.DataFrame(dict(enumerate(columns)), dtype=object)
+    except (zipfile.BadZipFile, KeyError, SyntaxError):  # the last two: a part missing or broken
         raise UserError(f"{path}: not a readable xlsx workbook") from None
 
+
+def _best_sheet(path: Path, sheets: dict[str, Any], wanted: Wanted) -> str:
     scores = {
-        title: _best_header(rows[:HEADER_WITHIN], wanted)[:2] for title, rows in sheets.items()
+        title: _best_header(_sheet_rows(sheet, HEADER_WITHIN), wanted)[:2]
+        for title, sheet in sheets.items()
     }
     best = max(scores, key=lambda title: scores[title])
     rivals = [title for title in scores if scores[title][0] == scores[best][0] > 0]
     if len(rivals) > 1:
         raise UserError(f"{path}: the sheets {rivals} all hold the columns. Name one with `sheet`")
-    return pd.DataFrame(sheets[best], dtype=object)
+    return best

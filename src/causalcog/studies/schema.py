@@ -1,5 +1,6 @@
 """The one definition of a study file. docs/study-file.md describes each key."""
 
+import codecs
 import re
 from itertools import pairwise
 from pathlib import PurePosixPath
@@ -40,6 +41,14 @@ class DataFile[Simulation](Strict):
     constants: dict[str, Text] = {}
     rows: dict[Text, Texts] = {}
     join: Texts = []
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, encoding: str | None) -> str | None:
+        try:
+            return encoding and codecs.lookup(encoding).name
+        except LookupError:
+            raise ValueError(f"{encoding!r} is not an encoding, such as cp1251") from None
 
     @model_validator(mode="after")
     def _one_origin(self) -> Self:

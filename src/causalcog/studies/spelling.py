@@ -4,6 +4,10 @@ import re
 import unicodedata
 
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+# Thousands marks, where a decimal mark of the other kind, or their being spaces, leaves no doubt.
+GROUPED = re.compile(
+    r"-?\d{1,3}(?P<mark>[ ,.])(\d{3}(?P=mark))*\d{3}((?!(?P=mark))[.,]\d+|(?<= ...))"
+)
 TRUTH = {"true": 1, "yes": 1, "1": 1, "on": 1, "false": 0, "no": 0, "0": 0, "off": 0}
 
 
@@ -16,8 +20,12 @@ def as_number(text: str) -> float | None:
     """
     >>> as_number("0,25"), as_number("nan"), as_number("1_0")
     (0.25, None, None)
+    >>> as_number("1,250.5"), as_number("1.250,5"), as_number("1 250"), as_number("1.250")
+    (1250.5, 1250.5, 1250.0, 1.25)
     """
     text = text.replace("\N{MINUS SIGN}", "-")
+    if grouped := GROUPED.fullmatch(text):
+        text = text.replace(grouped["mark"], "")
     return float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
 
 
