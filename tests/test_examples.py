@@ -118,8 +118,8 @@ def run_copy(root, *options, studies=("mine.yaml", "other.yaml")):
 
 PAGES = {"report", "index"}
 AFTER_FIT = {"fit", "surfaces", "correlations", "fit_checks", "figures_ratings"} | PAGES
-RATINGS = AFTER_FIT | {"clean_ratings", "predictions"}
-LEARNING = {"clean_learning", "replay", "analyses", "curves", "figures_learning"} | PAGES
+RATINGS = AFTER_FIT | {"clean_ratings", "compile", "predictions"}
+LEARNING = {"clean_learning", "compile", "replay", "analyses", "curves", "figures_learning"} | PAGES
 APPEND = ("\n", "\n\n")
 
 

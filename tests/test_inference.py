@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import SMALL_GRID, run_workflow, simulated_ratings, write_study
+from helpers import run_workflow, simulated_ratings, write_study
 from scipy.stats import norm
 
 from causalcog.calibration.ranks import rank_truths, summarise_ranks
@@ -84,25 +84,33 @@ def test_a_wrong_jacobian_fails_calibration(ratings_runner, tmp_path):
     assert (summary["distance"] > summary["band"]).any()
 
 
+LEVELS = [0.1, 0.3, 0.5, 0.7, 0.9]
+DESIGNS = {
+    "six ratings in one cell": {"participants": 400, "between_subjects": True},
+    "fifty ratings across cells": {"participants": 30, "ratings_each": 50},
+}
+
+
 @pytest.mark.slow
-def test_coverage_in_a_between_subjects_design(ratings_runner):
-    levels = [0.1, 0.3, 0.5, 0.7, 0.9]
-    design = SMALL_GRID | {"p_focal": levels, "p_alternate": levels, "participants": 400}
+@pytest.mark.parametrize("design", DESIGNS)
+def test_intervals_cover_the_true_cell_means(ratings_runner, design):
     covered = {"weight": [], "ignore": []}
     for seed in range(30):
         # A latent correlation of .54 gives the ratings themselves one of .5.
-        trials = simulated_ratings(**design, between_subjects=True, icc=0.54, seed=seed)
-        grid = Grid.of(trials)
-        truth = true_ratings(grid, BUILT_IN, MODELS["necessity_sufficiency"], Raters()).mean
-        truth = truth.reshape(2, 2, -1).swapaxes(0, 1).ravel()
+        trials = simulated_ratings(
+            **DESIGNS[design], p_focal=LEVELS, p_alternate=LEVELS, icc=0.54, seed=seed
+        )
+        truth = true_ratings(Grid.of(trials), BUILT_IN, MODELS["necessity_sufficiency"], Raters())
+        truth = truth.mean.reshape(2, 2, -1).swapaxes(0, 1).ravel()
         for repeats, results in covered.items():
             fit, table = fit_study(ratings_runner, trials, RatingsPriors(), repeats)
             assert fit.diagnostics.converged
-            assert table["icc"].mean() == pytest.approx(0.5, abs=0.06)
-            cells = surface_table(fit.draws["posterior"].to_dataset(), trials, seed)
+            if "between_subjects" in DESIGNS[design]:
+                assert table["icc"].mean() == pytest.approx(0.5, abs=0.06)
+            cells = surface_table(fit.draws["posterior"].to_dataset(), trials, repeats, seed)
             results.append(
-                ((cells["mean_low95"] <= truth) & (truth <= cells["mean_high95"])).mean()
+                np.mean((cells["mean_low95"] <= truth) & (truth <= cells["mean_high95"]))
             )
-    print({repeats: np.mean(results) for repeats, results in covered.items()})
+    print(design, {repeats: np.mean(results) for repeats, results in covered.items()})
     assert 0.90 <= np.mean(covered["weight"]) <= 0.98
     assert np.mean(covered["ignore"]) < 0.85

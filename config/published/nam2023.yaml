@@ -210,7 +210,7 @@ claims:
 
 conclusions:
   - statement: People learn better from explanations than from observations.
-    note: The paper swaps these two contrasts, which changes neither sign.
+    note: The paper prints these two contrasts the other way round.
     findings:
       - label: Observations minus explanations, in logits
         table: contrasts

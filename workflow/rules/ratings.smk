@@ -69,6 +69,7 @@ rule surfaces:
         mem_mb=scaled(800),
         runtime=scaled(10),
     params:
+        study=PLAN.study("repeated_measures"),
         seed=SEED,
         code=code("surfaces"),
     script:

@@ -1,7 +1,8 @@
 rule compile:
     """Copy a program from the cache, compiling it if need be. It waits for valid data."""
     input:
-        ancient("results/{study}/clean.csv"),
+        # Not ancient(): Snakemake would then skip the check of params whenever cleaning reruns.
+        "results/{study}/clean.csv",
     output:
         "results/{study}/stan/{program}",
     log:

@@ -1,6 +1,6 @@
-"""Allowing for people who give several ratings in one cell.
+"""Allowing for people who give several ratings.
 
-Such ratings say less than as many independent ones. Each cell's likelihood is raised to the
+Ratings in one cell say less than as many independent ones. Each cell's likelihood is raised to the
 power 1 / design effect, which only scales its sufficient statistics.
 """
 
@@ -42,3 +42,19 @@ def intraclass_correlation(ratings: pd.DataFrame) -> float:
     size = (len(ratings) - overlap) / between_df
     person_variance = max(between - within, 0) / size
     return float(person_variance / (person_variance + within)) if person_variance else 0.0
+
+
+def shared_level_sd(trials: pd.DataFrame, grid: Grid, fitted: np.ndarray) -> np.ndarray:
+    """By (structure, response): the doubt in a surface's height that weights do not allow for.
+
+    Someone who rates high lifts every cell that they rate. This is the part of the mean's
+    cluster-robust variance that comes from pairs of one person's ratings in different cells.
+    """
+    structure, cell = np.divmod(grid.cell_of(trials), fitted.shape[2])
+    residuals = trials[grid.responses] - fitted[structure, :, cell]
+    by_cell = residuals.groupby([structure, trials["participant"], cell]).sum()
+    by_person = by_cell.groupby(level=[0, 1]).sum()
+    people = by_person.groupby(level=0).size()
+    whole = (by_person**2).groupby(level=0).sum().mul(people / (people - 1).clip(1), axis=0)
+    across_cells = (whole - (by_cell**2).groupby(level=0).sum()).clip(0)
+    return (np.sqrt(across_cells) / residuals.groupby(structure).count().clip(1)).to_numpy()

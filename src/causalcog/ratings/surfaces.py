@@ -7,6 +7,7 @@ import xarray as xr
 from causalcog.ratings.design import Grid
 from causalcog.ratings.kernel import draw_slopes
 from causalcog.ratings.ordered_beta import OrderedBeta
+from causalcog.ratings.repeated import shared_level_sd
 from causalcog.stats.draws import pooled
 from causalcog.stats.intervals import summarise_posterior
 
@@ -35,14 +36,20 @@ def slope_draws(posterior: xr.Dataset, axis: int, rng: np.random.Generator) -> n
     return (slopes.mT if axis else slopes).reshape(*f.shape[:3], -1)
 
 
-def surface_table(posterior: xr.Dataset, trials: pd.DataFrame, seed: int) -> pd.DataFrame:
+def surface_table(
+    posterior: xr.Dataset, trials: pd.DataFrame, repeated_measures: str, seed: int
+) -> pd.DataFrame:
     grid, rng = Grid.of(trials), np.random.default_rng(seed)
     columns = {"n": grid.counts(trials).astype(int), "observed": grid.means(trials)}
 
     def add(name: str, draws: np.ndarray) -> None:
         columns.update({f"{name}_{k}": v for k, v in summarise_posterior(draws, 95).items()})
 
-    add("mean", rating_distribution(posterior).mean)
+    means = rating_distribution(posterior).mean
+    if repeated_measures == "weight":
+        level_sd = shared_level_sd(trials, grid, means.mean(axis=0))
+        means += rng.normal(0, level_sd, means.shape[:3])[..., None]
+    add("mean", means.clip(0, 1))
     for axis, name in enumerate(["slope_focal", "slope_alternate"]):
         add(name, slope_draws(posterior, axis, rng))
         arrow = (columns[f"{name}_low95"] > 0).astype(float) - (columns[f"{name}_high95"] < 0)

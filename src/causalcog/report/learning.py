@@ -84,20 +84,22 @@ def _evidence(evidence: pd.DataFrame) -> Iterator[str]:
 
 
 def _switches(differences: pd.DataFrame) -> Iterator[str]:
-    for among, words in (
-        ("all", "all responses"),
-        ("could_switch", "the responses that could switch"),
-    ):
-        rows = select(differences, among=among)
-        parts = [
-            f"{row['switch'].replace('_', ' ')}, “{row['condition']}” minus “{row['other']}”, "
-            f"{points(row)}"
-            for _, row in rows[excludes_zero(rows)].iterrows()
-        ]
-        found = (
-            f"differs: {'; '.join(parts)}" if parts else "shows no difference between conditions"
-        )
-        yield f"Counted over {words}, switching {found}."
+    subjects = {
+        "correct_to_incorrect": "Leaving a correct edge",
+        "incorrect_to_correct": "Finding the correct edge",
+    }
+    denominators = {"all": "all responses", "could_switch": "those that could switch"}
+    for switch, subject in subjects.items():
+        sentences = []
+        for among, words in denominators.items():
+            rows = select(differences, switch=switch, among=among)
+            parts = [
+                f"“{row['condition']}” minus “{row['other']}” is {points(row)}"
+                for _, row in rows[excludes_zero(rows)].iterrows()
+            ]
+            found = listed(parts) if parts else "the conditions show no difference"
+            sentences.append(f"As a share of {words}, {found}.")
+        yield f"{subject}. {' '.join(sentences)}"
 
 
 def _named_edge(differences: pd.DataFrame) -> Iterator[str]:

@@ -106,9 +106,9 @@ def _slopes(surfaces: pd.DataFrame, response: str) -> str:
             for sign, verb in ((1, "rises"), (-1, "falls"))
             if (count := cells[f"slope_{axis.removeprefix('p_')}_sign"].eq(sign).sum())
         ]
-        trend = listed(trends) if trends else "has a credible slope in none"
-        parts.append(f"{trend} of {counted(len(cells), f'{structure} cell')}")
-    return f"{label(response)} {'; it '.join(parts)}."
+        trend = listed(trends) if trends else "has no slope that is clearly other than zero"
+        parts.append(f"Of the {counted(len(cells), f'{structure} cell')}, {response} {trend}.")
+    return " ".join(parts)
 
 
 def fit_checks(tables: Tables) -> Iterator[str]:
@@ -159,12 +159,20 @@ def fit_checks(tables: Tables) -> Iterator[str]:
         )
 
 
+def _stability(study: RatingsStudy, name: str) -> str:
+    structure = study.all_structures[name]
+    if isinstance(structure.stability, dict):
+        return listed(f"{structure.stability_of(one):g} for {one}" for one in structure.exogenous)
+    return f"{structure.stability:g}"
+
+
 def methods(study: RatingsStudy, tables: Tables, resamples: int) -> str:
     priors, predictions = study.priors, tables["predictions"]
     responses = list(tables["surfaces"]["response"].unique())
-    stabilities = "; ".join(
-        f"{name}: {study.all_structures[name].stability}" for name in tables["design"]["structure"]
-    )
+    by_structure = {name: _stability(study, name) for name in tables["design"]["structure"]}
+    stabilities = listed(f"{value} ({name})" for name, value in by_structure.items())
+    if len(shared := set(by_structure.values())) == 1:
+        stabilities = shared.pop()
     text = (
         f"We modelled {listed(responses)} ratings, rescaled to run from 0 to 1, with an ordered "
         "beta "
@@ -186,7 +194,8 @@ def methods(study: RatingsStudy, tables: Tables, resamples: int) -> str:
         text += "Ratings were treated as independent. "
     return text + (
         f"Predictions of {predictions['model'].nunique()} strength models came from exact "
-        f"enumeration of counterfactual worlds (stability {stabilities}). We correlated them with "
+        f"enumeration of counterfactual worlds, with a stability of {stabilities}. We correlated "
+        "them with "
         "the mean ratings of every posterior draw, over the cells with data, and report medians "
         "and 95% highest-density intervals. Intervals for correlations with raw cell means come "
         f"from {resamples:,} resamples of participants."

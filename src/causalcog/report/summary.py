@@ -48,7 +48,7 @@ def prior_conflicts(tables: Tables) -> Iterator[str]:
         yield (
             f"A prior conflicts with the data. The priors give less than {PRIOR_CONFLICT:.0%} to "
             f"values as extreme as {listed(names)}, and pull these estimates towards themselves. "
-            "Wider `priors` in the study file would show how much that matters."
+            "Wider priors in the study file would show how much that matters."
         )
     else:
         yield "No prior conflicts with the data."

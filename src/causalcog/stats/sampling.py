@@ -25,6 +25,8 @@ SAMPLE_STATS = {
     "step_size": "stepsize__",
 }
 log = logging.getLogger(__name__)
+# Given no handler, CmdStanPy prints a line for every process that it starts.
+logging.getLogger("cmdstanpy").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,6 @@ class Runner:
 
     @property
     def model(self) -> cmdstanpy.CmdStanModel:
-        cmdstanpy.disable_logging()
         return cmdstanpy.CmdStanModel(exe_file=self.executable)
 
     def sample(

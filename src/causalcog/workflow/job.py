@@ -52,7 +52,8 @@ def _start_logging(path: Path, name: str) -> None:
     to_screen.setLevel(logging.INFO)
     log.setLevel(logging.DEBUG)
     log.handlers = [to_file, to_screen]
-    logging.getLogger("py.warnings").handlers = [to_file]
+    for library in ("py.warnings", "cmdstanpy"):
+        logging.getLogger(library).handlers = [to_file]
     logging.captureWarnings(True)
     logging.raiseExceptions = False
 
