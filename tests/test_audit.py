@@ -68,7 +68,8 @@ def test_a_wrong_lookup_is_an_error(change, message):
 
 
 @pytest.mark.parametrize(
-    ("models", "verdict"), [("a", "holds"), ("ab", "holds in part"), ("b", "does not hold")]
+    ("models", "verdict"),
+    [("a", "holds"), ("ab", "holds in part"), ("b", "does not hold"), ("az", "not tested")],
 )
 def test_conclusions(models, verdict):
     findings = [

@@ -96,7 +96,9 @@ def test_stacked_and_joined_files(tmp_path, ratings):
 
 def test_numbered_people_in_two_files_are_ambiguous(tmp_path, ratings):
     for name in "ab":
-        ratings.assign(participant=ratings.index // 6).to_csv(tmp_path / f"{name}.csv")
+        ratings.assign(participant=ratings.index // 6, vignette=name).to_csv(
+            tmp_path / f"{name}.csv"
+        )
     assert "shared_ids" in refusal(tmp_path, files=["*.csv"])
     for shared, people in ((True, 8), (False, 16)):
         assert (
@@ -128,7 +130,7 @@ def test_all_problems_are_listed_at_once(tmp_path, ratings):
         "study.csv, row 2, column 'judgment': '1.5' is off the scale",
         "study.csv, row 2, column 'structure': 'conjunctiv' is not one of",
         "study.csv, row 5, column 'p_focal': 'high' is not a number",
-        "study.csv, row 6, column 'p_alternate': an empty cell is missing",
+        "study.csv, row 6, column 'p_alternate': an empty cell gives no value",
     ):
         assert problem in message
 
@@ -144,6 +146,32 @@ def test_all_problems_are_listed_at_once(tmp_path, ratings):
         ({"seconds": "1,234"}, {"keep": [{"column": "seconds", "at_least": 1}]}, "thousands comma"),
         ({"judgment": 0.5}, {}, "the only judgment"),
         ({"participant": ""}, {}, "column 'participant': an empty cell"),
+        ({"participant": ["a"] * 47 + [""]}, {"keep": [ATTENTIVE]}, "row 49, column 'participant'"),
+        (
+            {"seconds": 999},
+            {"missing": 999, "keep": [{"column": "seconds", "at_least": 1}]},
+            "also a possible value",
+        ),
+        ({}, {"missing": [1]}, "also a possible value"),
+        (
+            {},
+            {"columns": {"p_focal": "p_focal", "p_alternate": "p_focal"}},
+            "names 'p_focal' twice",
+        ),
+        (
+            {},
+            {"files": [{"path": "study.csv", "rows": {"structure": ["conjunctive", "or"]}}]},
+            "'or' in the column",
+        ),
+        ({}, {"files": ["study.csv", "study.csv"]}, "repeats the rows of participant"),
+        (
+            {},
+            {
+                "files": ["study.csv", {"path": "study.csv", "join": "participant"}],
+                "shared_ids": False,
+            },
+            "nothing can `join`",
+        ),
         ({}, {"colums": {}}, "unknown key 'colums'. Did you mean 'columns'?"),
         ({}, {"columns": {"judgement": "x"}}, "Did you mean 'judgment'?"),
         ({}, {"scales": {"judgment": [7, 1]}}, "lowest to highest"),
@@ -170,6 +198,93 @@ def test_a_mistyped_age_is_listed_and_counted_as_missing(tmp_path, ratings):
     assert "row 2, column 'age': '72`'" in found["notes"]["note"][0]
 
 
+def test_a_wide_column_with_another_slider_number_is_not_overlooked(tmp_path):
+    data = "participant,a_cause_1,b_cause_4,a_cause_2,a_p,b_p\np1,0.2,0.9,0,0.5,0.7\n"
+    file = {"path": "study.csv", "constants": {"structure": "conjunctive", "p_alternate": 1}}
+    columns = {"judgment": "{vignette}_cause_1", "p_focal": "{vignette}_p"}
+    message = refusal(tmp_path, data, files=[file], columns=columns)
+    assert "'b_cause_4' is nearly" in message
+    assert "a_cause_2" not in message
+
+
+def test_a_loop_number_decides_both_probabilities(tmp_path):
+    file = {"path": "study.csv", "constants": {"structure": "conjunctive"}}
+    columns = {"judgment": "{loop}_Q", "p_focal": "{loop}", "p_alternate": "{loop}"}
+    labels = {"p_focal": {1: 0.1, 2: 0.9}, "p_alternate": {1: 0.5, 2: 0.3}}
+    found = cleaned(
+        tmp_path, "participant,1_Q,2_Q\na,1,0.4\n", files=[file], columns=columns, labels=labels
+    )
+    assert found["clean"].iloc[:, 2:].to_numpy().tolist() == [[0.1, 0.5, 1], [0.9, 0.3, 0.4]]
+
+
+def test_a_file_for_each_person_with_a_row_a_screen(tmp_path):
+    header = "participant,task,p_focal,response,age\n"
+    screens = {
+        "zq1": header + "zq1,cause,0.1,0.8,\nZQ1,sure,0.10,0.6,\nzq1,survey,,,30\n",
+        "zq2": header + "zq2,cause,0.9,0.2,\nzq2,sure,0.9,1,\nzq2,sure,0.5,1,\nzq2,survey,,,3O\n",
+        "zq3": "participant,task\nzq3,instructions\n",
+    }
+    for name, text in screens.items():
+        (tmp_path / f"{name}.csv").write_text(text)
+    constants = {"structure": "conjunctive", "p_alternate": 1}
+    files = [
+        {"rows": {"task": "cause"}, "columns": {"judgment": "response"}, "constants": constants},
+        {
+            "rows": {"task": "sure"},
+            "columns": {"confidence": "response"},
+            "join": ["participant", "p_focal"],
+        },
+    ]
+    found = cleaned(
+        tmp_path, files=[{"path": "z*.csv", **file} for file in files], describe={"age": "age"}
+    )
+    assert found["clean"][["judgment", "confidence"]].to_numpy().tolist() == [[0.8, 0.6], [0.2, 1]]
+    assert found["demographics"]["mean"][0] == 30
+    assert "1 joined rows match no trial" in found["notes"]["note"][0]
+    assert not [name for name in found if name != "clean" and "zq" in found[name].to_csv()]
+
+
+def test_ids_match_whatever_their_case_or_leading_zeros(tmp_path, ratings):
+    (tmp_path / "people.csv").write_text(
+        "participant,recruit,attention\n01,AB,no\n2.0,ab,yes\n003,c,yes\n"
+    )
+    trials = ratings[COLUMNS].head(18).assign(participant=np.repeat([1, 2, 3], 6))
+    files = ["study.csv", {"path": "people.csv", "join": "participant"}]
+    found = cleaned(
+        tmp_path, trials, files=files, keep=[ATTENTIVE, {"column": "recruit", "unique": True}]
+    )
+    assert set(found["clean"]["participant"]) == {"3"}
+    assert list(found["exclusions"]["participants"]) == [1, 1]
+
+
+def test_codes_for_one_column_and_free_text(tmp_path, ratings):
+    data = changed(ratings, slice(0, 5), age=1).assign(comment="by " + ratings["participant"])
+    found = cleaned(
+        tmp_path, data, missing={"age": [1]}, describe={"age": "age", "said": "comment"}
+    )
+    assert list(found["demographics"]["level"]) == ["known", "missing", "8 different answers"]
+    assert found["clean"]["judgment"].notna().all()
+
+
+def test_what_a_condition_saw_by_default(tmp_path):
+    data = simulated_learning().replace({"explanations": "told"})
+    design = cleaned(tmp_path, data, kind="learning")["design"].set_index("condition")
+    assert design["evidence"].to_dict() == {
+        "observations": "observations",
+        "both": "both",
+        "told": "both",
+    }
+
+
+@pytest.mark.parametrize("evidence", ["explanations", "both"])
+def test_two_nodes_alike_need_an_explanation(tmp_path, evidence):
+    trials = simulated_learning(nodes=2, conditions={"a": evidence})
+    trials.loc[trials["trial"] > 1, trials.filter(like="explanation_").columns] = None
+    assert "states differed" in refusal(
+        tmp_path, trials, kind="learning", conditions={"a": evidence}
+    )
+
+
 def test_learning_rows_in_any_order_with_masking(tmp_path):
     trials = simulated_learning()
     conditions = {name: name for name in ("observations", "explanations", "both")}
@@ -192,7 +307,8 @@ ALL_ON = {"active_A": 1, "active_B": 1, "active_C": 1, "explanation_x": "A", "ex
         (1, {"explanation_x": "Q"}, "row 3, column 'explanation_x': 'Q' is not one of"),
         (1, {"explanation_x": "D"}, "row 3, column 'explanation_x': 'D' is not a node"),
         (1, {"response_AB": "left"}, "row 3, column 'response_AB': 'left' is not one of"),
-        (1, {"active_C": ""}, "row 3, column 'active_C': an empty cell is missing"),
+        (1, {"active_C": ""}, "row 3, column 'active_C': an empty cell gives no value"),
+        (1, {"force_C": "on"}, "'force_C' is nearly 'forced_C'"),
         (1, {"active_F": 1}, "sixth node"),
         (1, {"condition": "both"}, "row 3, column 'condition': 'both' differs from the first"),
         (
@@ -214,7 +330,9 @@ ALL_ON = {"active_A": 1, "active_B": 1, "active_C": 1, "explanation_x": "A", "ex
 )
 def test_bad_learning_trials(tmp_path, rows, cells, message):
     assert message in refusal(
-        tmp_path, changed(simulated_learning(), rows, **cells), kind="learning"
+        tmp_path,
+        changed(simulated_learning(conditions={"a": "both"}), rows, **cells),
+        kind="learning",
     )
 
 
@@ -226,7 +344,7 @@ def test_swapped_explanation_columns_are_caught(tmp_path):
 
 
 def test_a_cyclic_response_is_scored_edge_by_edge(tmp_path):
-    data = simulated_learning(participants=1, sets=1).assign(
+    data = simulated_learning(participants=1, sets=1, conditions={"a": "both"}).assign(
         **{f"response_{k}": v for k, v in CYCLE.items()}
     )
     trials = cleaned(tmp_path, data, kind="learning")["clean"]

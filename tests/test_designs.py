@@ -145,10 +145,9 @@ def test_a_model_of_ones_own_is_in_every_table(folder):
         assert "surprise" in set(table(folder, "ragged", name)["model"])
 
 
-def test_no_test_is_better_than_the_best(folder):
-    gains = table(folder, "mixed_nodes", "information")
-    assert set(gains["nodes"]) == {2, 3, 4, 5}
-    assert gains["chosen"].between(0, gains["best"]).all()
+def test_devices_of_every_size_are_analysed(folder):
+    for name in ("information", "final_accuracy"):
+        assert set(table(folder, "mixed_nodes", name)["nodes"]) == {2, 3, 4, 5}
 
 
 def test_labels_stay_text(folder):

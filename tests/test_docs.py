@@ -16,7 +16,8 @@ BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re
 def run_line(line, title, folder):
     program, *arguments = shlex.split(line, comments=True)
     if program == "make":  # these build environments; what they then run has tests of its own
-        assert "run" in run(["make", "--dry-run", "--always-make", *arguments], ROOT)
+        planned = run(["make", "--dry-run", *arguments], ROOT)
+        assert re.search(r" run .*(snakemake --cores|pytest|benchmarks)", planned)
         return
     if program == "snakemake":
         arguments = ["--snakefile", str(ROOT / "Snakefile"), *arguments]

@@ -1,4 +1,4 @@
-from itertools import combinations, permutations, product
+from itertools import combinations, compress, permutations, product
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from causalcog.learning import explanations
 from causalcog.learning.asymptotes import limits
 from causalcog.learning.events import Setting, events, joint_table, observation_likelihood
 from causalcog.learning.graphs import devices, from_bits
-from causalcog.learning.information import all_tests, expected_gains
+from causalcog.learning.information import all_tests, expected_gains, information_gain
 from causalcog.learning.learner import BELIEFS, replay
 from causalcog.learning.simulate import FREE, OFF, ON, explain, run_devices
 from causalcog.studies.simulations import LearningSimulation
@@ -173,6 +173,23 @@ def test_information_gain_is_the_expected_fall_in_entropy():
         joints = [belief * observation_likelihood(test, state) for state in range(8)]
         after = sum(joint.sum() * stats.entropy(joint, base=2) for joint in joints if joint.sum())
         assert gain == pytest.approx(stats.entropy(belief, base=2) - after, abs=1e-12)
+
+
+def test_each_trial_gets_the_gain_of_its_own_test():
+    settings = {"participants": 1, "sets": 1, "conditions": {"active": "observations"}}
+    active = simulated_learning(**settings, interventions=True)
+    passive = simulated_learning(**settings).assign(condition="passive", participant="other")
+    found = information_gain(pd.concat([active, passive], ignore_index=True))
+    assert set(found["condition"]) == {"active"}
+    history, names = [], [devices(3).name(device) for device in range(25)]
+    for (_, row), chosen in zip(active.iterrows(), found["chosen"], strict=True):
+        on, off = ((row.filter(like="forced_") == value).to_numpy() for value in ("on", "off"))
+        gains = expected_gains(PAPER, posterior(history).devices[names].to_numpy()[None])[0]
+        assert chosen == pytest.approx(
+            dict(zip(all_tests(3), gains))[from_bits(on), from_bits(off)]
+        )
+        seen = {"forced_on": on, "forced_off": off, "active": row.filter(like="active_") == 1}
+        history.append({key: "".join(compress("ABC", flags)) for key, flags in seen.items()})
 
 
 def test_asymptotes():

@@ -74,6 +74,16 @@ def test_utf8_is_never_taken_for_anything_else(tmp_path):
     assert found["clean"]["participant"][0] == "昆喇纷附"
 
 
+def test_a_percentage_typed_in_a_workbook(tmp_path):
+    book = Workbook()
+    for row in (HEADER, [*ROWS[0][:-1], 0.9], [*ROWS[1][:-1], 40]):
+        book.active.append(row)
+    book.active["F2"].number_format = "0%"
+    book.save(tmp_path / "a.xlsx")
+    found = cleaned(tmp_path, files=["a.xlsx"], scales={"judgment": [0, 100]})
+    assert list(found["clean"]["judgment"]) == [0.9, 0.4]
+
+
 def test_an_error_in_a_workbook_is_not_a_missing_rating(tmp_path):
     (tmp_path / "a.xlsx").write_bytes(workbook(data=[HEADER, *ROWS, [*ROWS[0][:-1], "#DIV/0!"]]))
     assert "row 5, column 'judgment': '#DIV/0!'" in refusal(tmp_path, files=["a.xlsx"])
@@ -105,6 +115,10 @@ def test_workbooks(tmp_path):
         (text().replace("007", '"007'), "stray quote"),
         (text([[*row, row[-1]] for row in (HEADER, *ROWS)]), "2 columns are named 'judgment'"),
         (text() + "Mean,,conjunctive,0.3,0.5,0.2", "row 5, column 'participant': 'Mean' marks a"),
+        (
+            text([[*HEADER, "note"], *([*row, '"so'] for row in ROWS[:2]), ROWS[2]]),
+            "row 2: a cell opens with a quote",
+        ),
         (None, "cannot be read"),
     ],
 )

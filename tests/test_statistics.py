@@ -17,7 +17,7 @@ from causalcog.ratings.design import Grid
 from causalcog.ratings.kernel import draw_slopes, jitter
 from causalcog.ratings.ordered_beta import OrderedBeta
 from causalcog.ratings.repeated import design_effects
-from causalcog.ratings.simulate import true_ratings
+from causalcog.ratings.simulate import rate, true_ratings
 from causalcog.ratings.stability import stability_tables
 from causalcog.stats.convergence import Diagnostics
 from causalcog.stats.mixed_logit import fit_mixed_logit
@@ -129,6 +129,34 @@ def test_raw_correlations_have_the_spread_and_ceiling_of_repeated_studies():
         noise_ceilings(one, grid, design_effects(one, grid)[0])["ceiling"] for one in studies
     ]
     assert np.mean(ceilings) == pytest.approx(perfect, abs=0.04)
+
+
+def test_the_noise_ceiling_when_everyone_rates_every_cell():
+    grid = Grid(["conjunctive"], ["judgment"], *[np.array([0.1, 0.3, 0.5, 0.7, 0.9])] * 2)
+    truth, rng = (
+        true_ratings(grid, BUILT_IN, MODELS["effect_size"], Raters()),
+        np.random.default_rng(1),
+    )
+    index = pd.MultiIndex.from_product([range(20), grid.structures, grid.p_focal, grid.p_alternate])
+    design = index.to_frame(
+        index=False, name=["participant", "structure", "p_focal", "p_alternate"]
+    )
+    studies = [rate(design, grid, truth, 0.5, rng) for _ in range(50)]
+    perfect = np.mean([pearson(grid.means(one)[0], truth.mean[0]) for one in studies])
+    ceilings = [noise_ceilings(one, grid, np.ones((1, 1, 25)))["ceiling"] for one in studies]
+    assert np.mean(ceilings) == pytest.approx(perfect, abs=0.04)
+
+
+def test_people_who_each_met_other_conditions_are_still_resampled():
+    rng = np.random.default_rng(1)
+    met = [(person, condition) for person in range(200) for condition in rng.permutation(12)[:6]]
+    rows = pd.DataFrame(met, columns=["participant", "condition"]).eval("hit = participant % 2")
+    rows.loc[len(rows)] = 0, 12, 1
+    shares = Bootstrap(2000, rng).shares(rows, ["condition"])
+    assert shares.draws[:, :12].std(axis=0) == pytest.approx(
+        0.5 / shares.groups["n"][:12] ** 0.5, rel=0.1
+    )
+    assert np.isnan(shares.table()["low95"][12])
 
 
 def test_the_stability_that_made_the_data_is_found():

@@ -89,6 +89,13 @@ def test_a_model_of_ones_own():
     assert [found["mean"], found["variance"]] == pytest.approx([0.6 - 0.18, 0.24])
 
 
+def test_a_model_that_would_be_lost_is_refused():
+    with pytest.raises(UserError, match="a name of its own"):
+        at("conjunctive", 0.3, 0.6, models=[lambda w: w.on, lambda w: w.off])
+    with pytest.raises(UserError, match="returned nothing"):
+        at("conjunctive", 0.3, 0.6, models=[lambda w: None])
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

@@ -52,7 +52,13 @@ def predict(
     if len(axes[0]) * len(axes[1]) > MAX_CELLS:
         raise UserError(f"A grid may have at most {MAX_CELLS:,} cells.")
 
-    every = MODELS | {model.__name__: model for model in models}
+    every = dict(MODELS)
+    for model in models if isinstance(models, Iterable) else [models]:
+        if not callable(model) or model.__name__ in every:
+            raise UserError(
+                f"Each of `models` must be a function with a name of its own: {model!r}"
+            )
+        every[model.__name__] = model
     long = predict_grid({"": validate(Structure, given, "The structure")}, axes[0], axes[1], every)
     wide = long.loc[long["measure"] == "mean", ["p_focal", "p_alternate", "model"]]
     values = long["value"].to_numpy().reshape(len(wide), -1)

@@ -1,12 +1,17 @@
 """Reading users' YAML into Pydantic models, with errors in plain words."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.error import MarkedYAMLError
 
 from causalcog.errors import UserError, suggestion
+
+# What Pydantic adds to a location for each branch of a union.
+UNION_BRANCH = re.compile(r"^(constrained-|function-|(dict|list)\[)")
 
 
 def _as_text(value: object) -> object:
@@ -57,8 +62,12 @@ def read_yaml(path: Path, typed: bool = True) -> Any:
         return YAML(typ="safe" if typed else "base", pure=True).load(path.read_bytes())
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
-    except YAMLError as error:
-        raise UserError(f"{path} is not valid YAML in UTF-8: {error}") from None
+    except MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        cause = str(error.problem).partition(" with value")[0]
+        raise UserError(f"{path}{line} is not valid YAML: {cause}.") from None
+    except YAMLError:
+        raise UserError(f"{path} is not text in UTF-8. Save it in that encoding.") from None
 
 
 def validate[Model: BaseModel](model: type[Model], given: object, source: object) -> Model:
@@ -68,11 +77,13 @@ def validate[Model: BaseModel](model: type[Model], given: object, source: object
         lines = []
         for problem in error.errors():
             where = " > ".join(
-                f"item {step + 1}" if isinstance(step, int) else step for step in problem["loc"]
+                f"item {step + 1}" if isinstance(step, int) else step
+                for step in problem["loc"]
+                if not UNION_BRANCH.search(str(step))
             )
             what = problem["msg"].removeprefix("Value error, ")
             if problem["type"] == "model_type":
-                what = "expected lines of `key: value`"
+                what = "expected keys with values"
             elif problem["type"] != "value_error" and not isinstance(problem["input"], dict):
                 what += f", not {problem['input']!r}"
             lines.append(f"  - {where}: {what}" if where else f"  - {what}")

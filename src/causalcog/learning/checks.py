@@ -19,6 +19,16 @@ from causalcog.studies.schema import LearningStudy
 MAX_TRIALS = 1000  # in one set
 
 
+def check_silence(raw: Raw, told_only: pd.Series) -> None:
+    """With two nodes, no explanation tells the learner that none was true. Activations that were
+    recorded but not shown can prove that wrong, so this comes before they are masked."""
+    if "explanation_x" in raw:
+        silent = told_only & raw.blank("true_AC") & raw.blank("explanation_x")
+        alike = ~raw.blank("active_A") & (raw.text("active_A") == raw.text("active_B"))
+        why = "means, with two nodes, that their states differed, but here they were alike"
+        raw.flag("explanation_x", silent & alike, why)
+
+
 def check_columns(raw: Raw, trials: pd.DataFrame, study: LearningStudy) -> None:
     """Each row has the values that its nodes and its condition need, and none for other nodes."""
     if "true_AB" not in raw:
@@ -73,7 +83,11 @@ def check_sets(raw: Raw, trials: pd.DataFrame) -> None:
     step = by_set["trial"].diff()
     raw.flag("trial", step == 0, "is repeated within this participant's set")
     raw.flag("trial", step.notna() & ~step.isin([0, 1]), "follows a gap in the trial numbers")
-    raw.flag("trial", step.isna() & (trials["trial"] != 1), "starts a set, so a trial is missing")
+    raw.flag(
+        "trial",
+        step.isna() & (trials["trial"] != 1),
+        "starts a set. Each set must count from the start",
+    )
     raw.flag("trial", trials["trial"] == MAX_TRIALS + 1, f"is past the limit of {MAX_TRIALS} a set")
     for name in trials.columns.intersection(["condition", *per_pair("true")]):
         changed = trials[name] != by_set[name].transform("first")
@@ -108,9 +122,11 @@ def _flag_impossible(raw: Raw, trials: pd.DataFrame, rows: pd.Index, some_device
         shown.append(" ".join(f"{node}={row[f'active_{node}']:.0f}" for node in nodes))
     if explained := row.get("explanation_x"):
         shown.append(f'"{explanations.sentence(*row[list(EXPLANATION)])}"')
+    elif len(nodes) == 2 and evidence_held(trials)[row["condition"]] != "observations":
+        shown.append("no explanation, which with two nodes means that their states differed")
     culprit = "the true device cannot" if some_device else "no device can"
     raw.flag(
         "explanation_x" if explained or "active_A" not in raw else "active_A",
         trials.index.isin(rows),
-        f"is part of an impossible trial: {culprit} produce {', '.join(shown) or 'no explanation'}",
+        f"is part of an impossible trial: {culprit} produce {', '.join(shown)}",
     )

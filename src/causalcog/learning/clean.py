@@ -8,15 +8,23 @@ import pandas as pd
 
 from causalcog.learning import checks
 from causalcog.learning.graphs import STATES
-from causalcog.learning.trials import evidence_held, node_counts, positions
-from causalcog.studies.columns import EXPLANATION, NODES, PARAMETERS, SIXTH_NODE, per_node, per_pair
+from causalcog.learning.trials import evidence_held, intervened, node_counts, positions
+from causalcog.studies.columns import (
+    EXPLANATION,
+    NODES,
+    ONE_CONDITION,
+    PARAMETERS,
+    SIXTH_NODE,
+    per_node,
+    per_pair,
+)
 from causalcog.studies.raw import Raw
 from causalcog.studies.scales import on_unit_scale
 from causalcog.studies.schema import LearningStudy
 from causalcog.studies.screening import screen
+from causalcog.tables import map_distinct
 
 FORCED = {"on": "on", "off": "off", "free": "", "none": ""}
-ONE_CONDITION = "all"
 
 
 def clean(study: LearningStudy, paths: list[Path]) -> dict[str, pd.DataFrame]:
@@ -61,10 +69,13 @@ def _conditions(raw: Raw, study: LearningStudy) -> pd.Series | str:
 
 
 def _mask_unseen(raw: Raw, study: LearningStudy, condition: pd.Series) -> None:
+    stated = {name: one.evidence for name, one in study.conditions.items() if one.evidence}
+    # Unless the study says otherwise, a condition named for one kind of evidence saw that.
+    saw = map_distinct(condition, lambda name: stated.get(name, name.casefold()))
+    checks.check_silence(raw, saw == "explanations")
     unseen = {"observations": list(EXPLANATION), "explanations": per_node("active")}
-    for name, settings in study.conditions.items():
-        columns = raw.cells.columns.intersection(unseen.get(settings.evidence or "", []))
-        raw.cells.loc[condition == name, columns] = ""
+    for evidence, columns in unseen.items():
+        raw.cells.loc[saw == evidence, raw.cells.columns.intersection(columns)] = ""
 
 
 def _parameters(raw: Raw, study: LearningStudy, condition: pd.Series) -> dict[str, pd.Series]:
@@ -100,8 +111,9 @@ def _evidence(raw: Raw) -> dict[str, pd.Series]:
 
 
 def _design(trials: pd.DataFrame) -> pd.DataFrame:
-    forced = (positions(trials, per_node("forced"), ("on", "off")) >= 0).any(axis=1)
-    counted = trials.assign(nodes=node_counts(trials), forced=forced, first=trials["trial"] == 1)
+    counted = trials.assign(
+        nodes=node_counts(trials), forced=intervened(trials), first=trials["trial"] == 1
+    )
     design = counted.groupby("condition", sort=False).agg(
         participants=("participant", "nunique"),
         sets=("first", "sum"),

@@ -112,8 +112,13 @@ def check_table(posterior: xr.Dataset, scores: Scores, seed: int) -> pd.DataFram
         replicated = rng.binomial(own["total"], chance).sum(axis=1) / asked
         ends = np.quantile(replicated, [0.025, 0.975])
         rows.append((condition, trial, own["correct"].sum() / asked, replicated.mean(), *ends))
-    return pd.DataFrame(
+    table = pd.DataFrame(
         rows, columns=["condition", "trial", "observed", "expected", "low95", "high95"]
+    )
+    outside = ~table["observed"].between(table["low95"], table["high95"])
+    # It is a misfit only if three times as many lie outside as chance would put there.
+    return table.assign(
+        outside=outside, misfit=outside & (outside.sum() > max(1, 0.15 * len(table)))
     )
 
 

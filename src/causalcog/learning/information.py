@@ -9,7 +9,7 @@ from scipy.special import entr
 
 from causalcog.learning.events import Setting, observation_likelihood
 from causalcog.learning.learner import beliefs
-from causalcog.learning.trials import by_nodes, code_trials, evidence_held
+from causalcog.learning.trials import by_nodes, code_trials, evidence_held, intervened
 
 
 def all_tests(nodes: int) -> Iterator[tuple[int, int]]:
@@ -39,9 +39,10 @@ def expected_gains(free: Setting, belief: np.ndarray) -> np.ndarray:
 
 
 def information_gain(trials: pd.DataFrame) -> pd.DataFrame:
-    """A row for each trial of the conditions that saw activations."""
+    """A row for each trial of the conditions that intervened, and saw the activations."""
     held = trials["condition"].map(evidence_held(trials))
-    seen, parts = trials[held != "explanations"], []
+    forced = pd.Series(intervened(trials), trials.index).groupby(trials["condition"])
+    seen, parts = trials[forced.transform("any") & (held != "explanations")], []
     for (_, evidence), alike in seen.groupby(["condition", held], sort=False):
         for nodes, group in by_nodes(alike):
             coded = code_trials(group, nodes, evidence)

@@ -57,12 +57,14 @@ class Bootstrap:
 
         person, people = pd.factorize(rows["participant"])
         shape = len(people), len(groups)
-        # People are redrawn among those who met the same conditions.
-        met = pd.crosstab(person, pd.factorize(rows["condition"])[0]) > 0
-        strata = np.unique(met, axis=0, return_inverse=True)[1]
         hits = by_participant(person, group, rows["hit"].to_numpy(), shape)
         counts = by_participant(person, group, np.ones(len(rows)), shape)
-        return Shares(groups, resample_ratios(hits, counts, strata, self.resamples, self.rng))
+        # Between subjects, people are redrawn within their condition.
+        conditions = pd.Series(pd.factorize(rows["condition"])[0]).groupby(person)
+        strata = conditions.first().to_numpy() * conditions.nunique().eq(1).all()
+        draws = resample_ratios(hits, counts, strata, self.resamples, self.rng)
+        draws[:, (counts > 0).sum(axis=0) < 2] = np.nan  # one person shows no spread
+        return Shares(groups, draws)
 
 
 def people_and_model(rows: pd.DataFrame, keep: list[str]) -> pd.DataFrame:

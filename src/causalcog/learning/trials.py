@@ -36,6 +36,10 @@ def by_nodes(trials: pd.DataFrame) -> Iterator[tuple[int, pd.DataFrame]]:
         yield int(nodes), trials[counts == nodes]
 
 
+def intervened(trials: pd.DataFrame) -> np.ndarray:
+    return (positions(trials, per_node("forced"), ("on", "off")) >= 0).any(axis=1)
+
+
 def true_devices(trials: pd.DataFrame, nodes: int) -> np.ndarray:
     """-1 where the graph is cyclic."""
     return devices(nodes).find(positions(trials, per_pair("true", nodes), STATES))

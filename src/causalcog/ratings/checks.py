@@ -7,7 +7,7 @@ from scipy.special import betainc, gammaincc
 
 from causalcog.ratings.design import Grid
 from causalcog.ratings.ordered_beta import OrderedBeta
-from causalcog.ratings.repeated import design_effects
+from causalcog.ratings.repeated import design_effects, shared_level_sd
 from causalcog.ratings.surfaces import rating_distribution
 from causalcog.stats.bootstrap import percentile_intervals
 from causalcog.stats.parameters import Tail, normal_tail, parameter_tables, positive_normal_tail
@@ -131,13 +131,15 @@ def noise_ceilings(trials: pd.DataFrame, grid: Grid, effects: np.ndarray) -> pd.
     """A perfect model's r with the raw cell means: the root of their reliability."""
     counts, means = grid.counts(trials), grid.means(trials)
     squares = grid.totals(trials, trials[grid.responses].to_numpy() ** 2)
-    rows = []
+    shared, rows = shared_level_sd(trials, grid, means), []
     for s, r in np.ndindex(counts.shape[:2]):
         rated = counts[s, r] > 0
         n, mean, effect = counts[s, r, rated], means[s, r, rated], effects[s, r, rated]
         ceiling = np.nan
         if (n - effect).sum() > 0 and len(mean) > 1 and mean.var() > 0:
             variance = (squares[s, r, rated] - n * mean**2).sum() / (n - effect).sum()
-            ceiling = np.sqrt(max(0, 1 - (variance * effect / n).mean() / mean.var(ddof=1)))
+            # What one person adds to all cells alike does not disturb a correlation.
+            noise = max(0, (variance * effect / n).mean() - shared[s, r] ** 2)
+            ceiling = np.sqrt(max(0, 1 - noise / mean.var(ddof=1)))
         rows.append((grid.structures[s], grid.responses[r], ceiling))
     return pd.DataFrame(rows, columns=["structure", "response", "ceiling"])

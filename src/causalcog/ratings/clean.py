@@ -61,7 +61,7 @@ def clean(study: RatingsStudy, paths: list[Path]) -> dict[str, pd.DataFrame]:
 def _levels(raw: Raw, study: RatingsStudy, axis: str) -> pd.Series:
     """Probabilities as the design's levels, or as the midpoints of the study's bins."""
     values = on_unit_scale(raw, axis, study.scales.get(axis))
-    if bins := dict(study.bins.items()).get(axis):  # type: ignore[call-overload]
+    if bins := study.bins.get(axis):
         edges = np.linspace(0, 1, bins + 1).round(9) if isinstance(bins, int) else np.array(bins)
         index = pd.cut(values, edges, labels=False, include_lowest=True)
         raw.flag(axis, index.isna() & values.notna(), "is outside the `bins`")

@@ -170,6 +170,14 @@ def compare_models(rows: pd.DataFrame, r: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(results, columns=[*names, "p_better"])
 
 
+def consistency(correlations: pd.DataFrame) -> pd.DataFrame:
+    """In how many structures each interval is above zero, of those where any model has an r."""
+    testable = correlations.groupby(["structure", "response"])["r"].transform("count") > 0
+    rows = correlations[testable].eval("above = low95 > 0")
+    by_model = rows.groupby(["response", "measure", "model"], sort=False)["above"]
+    return by_model.agg(predicted="sum", structures="size", in_all="min").astype(int).reset_index()
+
+
 def correlation_tables(
     posterior_means: np.ndarray,
     trials: pd.DataFrame,
@@ -189,14 +197,9 @@ def correlation_tables(
     columns = ["basis", *KEY, "r", *INTERVALS, "n_cells", "note"]
     tables = {"correlations": pd.concat([posterior, raw])[columns]}
     if posterior["r"].notna().any():
-        by_model = (posterior["low95"] > 0).groupby(
-            [rows[k] for k in ("response", "measure", "model")], sort=False
-        )
         tables |= {
             "comparisons": compare_models(rows, r),
             "ranking": rank_models(posterior_means, rated, grid, predictions),
-            "consistency": by_model.agg(predicted="sum", structures="size", in_all="min")
-            .astype(int)
-            .reset_index(),
+            "consistency": consistency(posterior),
         }
     return tables

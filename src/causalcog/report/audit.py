@@ -81,7 +81,7 @@ def weigh(finding: Finding, tables: Tables) -> dict[str, object]:
     tests = [intervals[finding.interval]] if finding.interval else []
     tests += [value > finding.above] if finding.above is not None else []
     tests += [value < finding.below] if finding.below is not None else []
-    supports = ("yes" if all(tests) else "no") if tests else ""
+    supports = "" if not tests else "no value" if np.isnan(value) else "yes" if all(tests) else "no"
     return {
         "label": finding.label,
         "value": value,
@@ -93,9 +93,17 @@ def weigh(finding: Finding, tables: Tables) -> dict[str, object]:
 
 def conclude(conclusion: Conclusion, tables: Tables) -> list[dict[str, object]]:
     findings = [weigh(finding, tables) for finding in conclusion.findings]
-    answers = frozenset(finding["supports"] for finding in findings) - {""}
-    verdicts = {(): "for context", ("yes",): "holds", ("no",): "does not hold"}
-    verdict = verdicts.get(tuple(answers), "holds in part")  # type: ignore[arg-type]
+    answers = {finding["supports"] for finding in findings} - {""}
+    if "no value" in answers or not answers:
+        verdict = "not tested"
+    else:
+        verdict = (
+            "holds in part"
+            if len(answers) > 1
+            else "holds"
+            if "yes" in answers
+            else "does not hold"
+        )
     shared = {"statement": conclusion.statement, "verdict": verdict, "note": conclusion.note}
     return [shared | finding for finding in findings]
 

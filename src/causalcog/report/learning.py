@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from causalcog.report.prose import excludes_zero, listed, percent, points, with_interval
+from causalcog.studies.columns import ONE_CONDITION
 from causalcog.studies.schema import LearningStudy
 from causalcog.tables import Tables, select
 
@@ -25,10 +26,14 @@ TABLES = {
 }
 
 
+def _within(condition: str) -> str:
+    return "" if condition == ONE_CONDITION else f" in “{condition}”"
+
+
 def findings(tables: Tables) -> Iterator[str]:
     overall = select(tables["accuracy"], device="all").set_index(["source", "condition"])
-    conditions = list(tables["design"]["condition"])
-    people = listed(f"{percent(overall.loc['people', one])} in “{one}”" for one in conditions)
+    conditions = [one for one in tables["design"]["condition"] if ("people", one) in overall.index]
+    people = listed(f"{percent(overall.loc['people', one])}{_within(one)}" for one in conditions)
     model = listed(f"{overall.loc[('model', one), 'share']:.1%}" for one in conditions)
     yield (
         f"People got an edge right {people}. The ideal learner, on the same trials, would get "
@@ -63,23 +68,25 @@ def _contrasts(contrasts: pd.DataFrame) -> Iterator[str]:
 def _curves(curves: pd.DataFrame) -> Iterator[str]:
     last = curves.iloc[1:].groupby("condition").tail(1)
     ends = (
-        f"{percent(row, 'accuracy')} by trial {row['trial']} in “{row['condition']}”"
+        f"{percent(row, 'accuracy')} by trial {row['trial']}{_within(row['condition'])}"
         for _, row in last.iterrows()
     )
     yield (
-        f"The fitted curves start at {percent(curves.iloc[0], 'accuracy')} and reach "
-        f"{listed(ends)}."
+        f"The fitted curves extend back to {percent(curves.iloc[0], 'accuracy')} before the first "
+        f"trial, and reach {listed(ends)}."
     )
 
 
 def _evidence(evidence: pd.DataFrame) -> Iterator[str]:
     shared, own = (select(evidence, method=one).iloc[0] for one in ("shared_lapse", "own_lapse"))
+    tied = shared["participants"] - shared["favours_explanations"] - shared["favours_both"]
+    ties = f" The two learners fit the other {tied} equally." if tied else ""
     yield (
         f"Of {shared['participants']} people who saw both kinds of evidence, "
         f"{shared['favours_explanations']} are better described by a learner who uses the "
-        f"explanations alone, and {shared['favours_both']} by one who uses both. With a lapse rate "
-        f"for each person, in place of a shared one, it is {own['favours_explanations']} and "
-        f"{own['favours_both']}."
+        f"explanations alone, and {shared['favours_both']} by one who uses both.{ties} With a "
+        f"lapse rate for each person, in place of a shared one, the counts are "
+        f"{own['favours_explanations']} and {own['favours_both']}."
     )
 
 
@@ -104,10 +111,10 @@ def _switches(differences: pd.DataFrame) -> Iterator[str]:
 
 def _named_edge(differences: pd.DataFrame) -> Iterator[str]:
     rows = select(differences, source="people", answer="reverse")
-    if parts := [f"{points(row)} in “{row['condition']}”" for _, row in rows.iterrows()]:
+    if parts := [f"{points(row)}{_within(row['condition'])}" for _, row in rows.iterrows()]:
         yield (
-            "After a negative explanation, the share of people who reverse the named edge, factual "
-            f"minus counterfactual, is {listed(parts)}."
+            "Told that X did not cause Y, people may draw Y → X. How often they do when both were "
+            f"active, minus how often when neither was, is {listed(parts)}."
         )
 
 
@@ -122,27 +129,23 @@ def _third_node(differences: pd.DataFrame) -> Iterator[str]:
 
 
 def _information(gains: pd.DataFrame) -> Iterator[str]:
-    bits = (gains["bits"] * gains["n"]).groupby(gains["test"]).sum() / gains.groupby("test")[
-        "n"
-    ].sum()
+    totals = gains.eval("bits = bits * n").groupby("test")[["bits", "n"]].sum()
+    bits = totals["bits"] / totals["n"]
     yield (
-        f"The tests that people chose were expected to teach {bits['chosen']:.2f} bits each, "
-        "against "
-        f"{bits['best']:.2f} for the best test and {bits['random']:.2f} for a random one."
+        f"Where people intervened, their tests were expected to teach {bits['chosen']:.2f} bits "
+        f"each, against {bits['best']:.2f} for the best test and {bits['random']:.2f} for a "
+        "random one."
     )
 
 
 def fit_checks(tables: Tables) -> Iterator[str]:
     if len(checks := tables["curve_checks"]):
-        outside = ~checks["observed"].between(checks["low95"], checks["high95"])
         worst = 100 * (checks["observed"] - checks["expected"]).abs().max()
-        # Three times what chance would put outside a 95% interval.
-        verdict = "misfit" if outside.sum() > max(1, 0.15 * len(checks)) else "match the data"
+        verdict = "misfit" if checks["misfit"].any() else "match the data"
         yield (
-            f"The curves, which are straight lines in logits, {verdict}: {outside.sum()} of "
-            f"{len(checks)} observed "
-            "accuracies lie outside their 95% predictive interval, and the largest gap is "
-            f"{worst:.1f} points."
+            f"The curves, which are straight lines in logits, {verdict}: "
+            f"{checks['outside'].sum()} of {len(checks)} observed accuracies lie outside their "
+            f"95% predictive interval, and the largest gap is {worst:.1f} points."
         )
 
 

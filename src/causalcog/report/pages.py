@@ -12,7 +12,7 @@ from causalcog.report import learning, prose, ratings, summary
 from causalcog.report.captions import CAPTIONS, FIT_CHECKS
 from causalcog.report.provenance import provenance
 from causalcog.report.published import load_published
-from causalcog.studies.schema import RatingsStudy, Study
+from causalcog.studies.schema import Study
 from causalcog.tables import Tables
 
 MAX_ROWS = 300  # of one table on a page; its file has them all
@@ -43,11 +43,8 @@ TEMPLATES.tests["numeric"] = pd.api.types.is_numeric_dtype
 
 
 def report_page(study: Study, tables: Tables, figures: Path, seed: int, resamples: int) -> str:
-    if isinstance(study, RatingsStudy):
-        analysis = ratings.methods(study, tables, resamples)
-    else:
-        analysis = learning.methods(study, tables, resamples)
-    kind = ratings if isinstance(study, RatingsStudy) else learning
+    kind = {"ratings": ratings, "learning": learning}[study.kind]
+    analysis = kind.methods(study, tables, resamples)
     images = {
         name: base64.b64encode(path.read_bytes()).decode()
         for name in CAPTIONS
@@ -61,7 +58,7 @@ def report_page(study: Study, tables: Tables, figures: Path, seed: int, resample
         findings=[*kind.findings(tables)],
         sample=sample,
         checks=checks,
-        trust=summary.trust(checks),
+        trust=summary.trust(tables) if converged else "",
         audit=[*summary.audit(tables)],
         audit_note=load_published(study.published).note if study.published else "",
         methods=" ".join([sample, analysis, *summary.sampling(tables), *converged]),

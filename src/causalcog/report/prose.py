@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 
-def listed(items: Iterable[str]) -> str:
+def listed(items: Iterable[str], joiner: str = "and") -> str:
     """
     >>> listed("abc"), listed("a")
     ('a, b and c', 'a')
     """
     *rest, last = items
-    return f"{', '.join(rest)} and {last}" if rest else last
+    return f"{', '.join(rest)} {joiner} {last}" if rest else last
 
 
 def counted(number: float, noun: str) -> str:
@@ -28,7 +28,7 @@ def with_interval(
     row: pd.Series, column: str, times: float = 1, digits: int = 2, unit: str = ""
 ) -> str:
     value, low, high = (f"{times * row[name]:z.{digits}f}" for name in (column, "low95", "high95"))
-    return f"{value}{unit} [{low}, {high}]"
+    return f"{value}{unit} [{low}, {high}]" if pd.notna(row["low95"]) else f"{value}{unit}"
 
 
 def percent(row: pd.Series, column: str = "share") -> str:

@@ -75,26 +75,30 @@ def _best_by_structure(correlations: pd.DataFrame, response: str) -> str:
     for structure, own in rows.dropna(subset="r").groupby("structure"):
         best = _leaders(own)
         r = with_interval(best.iloc[0], "r")
-        parts.append(f"{listed(best['model'].map(label))} in the {structure} structure, r = {r}")
-    if not parts:
-        return f"No model's prediction of {response} varies over these cells."
-    return f"{label(response)} is followed most closely by {'; and by '.join(parts)}."
+        names = listed(best["model"].map(label))
+        if best["low95"].iloc[0] > 0:
+            parts.append(f"In the {structure} structure, {response} follows {names} best: r = {r}.")
+        else:
+            parts.append(
+                f"In the {structure} structure, the highest r with {response} is not clearly "
+                f"above zero: {r}, for {names}."
+            )
+    return " ".join(parts) or f"No model's prediction of {response} varies over these cells."
 
 
 def _confidence_by_measure(consistency: pd.DataFrame) -> Iterator[str]:
     by_winners: dict[str, list[str]] = {}
     for measure, rows in consistency.groupby("measure", sort=False):
         models = rows.loc[rows["in_all"] == 1, "model"].map(label)
-        by_winners.setdefault(listed(models) if len(models) else "none", []).append(measure)
-    if by_winners:
-        parts = (
-            f"{winners} under the {listed(MEASURE_LABELS[one] for one in measures)}"
-            for winners, measures in by_winners.items()
-        )
-        yield (
-            "Models that predict confidence in every structure, with a 95% interval above zero: "
-            f"{'; '.join(parts)}."
-        )
+        by_winners.setdefault(listed(models) if len(models) else "no model", []).append(measure)
+    sentences = []
+    for winners, measures in by_winners.items():
+        under = "any measure of uncertainty"
+        if len(by_winners) > 1:
+            under = f"the {listed((MEASURE_LABELS[one] for one in measures), 'or')}"
+        sentences.append(f"Under {under}, confidence is predicted in every structure by {winners}.")
+    if sentences:
+        yield " ".join(sentences)
 
 
 def _slopes(surfaces: pd.DataFrame, response: str) -> str:
@@ -187,8 +191,9 @@ def methods(study: RatingsStudy, tables: Tables, resamples: int) -> str:
     )
     if study.repeated_measures == "weight":
         text += (
-            "Each cell's likelihood was weighted by the inverse of its design effect, to allow "
-            "for people who rated it more than once. "
+            "To allow for repeated ratings, each cell's likelihood was weighted by the inverse of "
+            "its design effect, and intervals for mean ratings include the cluster-robust "
+            "variance of each surface's height. "
         )
     else:
         text += "Ratings were treated as independent. "

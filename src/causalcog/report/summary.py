@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from causalcog.report.audit import KNOWN, NOT_REPRODUCED, REPRODUCED
 from causalcog.report.prose import counted, listed
 from causalcog.tables import Tables
@@ -11,11 +13,11 @@ PRIOR_CONFLICT = 0.01
 
 def sample(tables: Tables, lead: str = "We analysed") -> str:
     totals = tables["sample"].set_index("quantity")["value"]
+    read, people = totals["participants_read"], totals["participants"]
+    excluded = f", after excluding {read - people:,.0f} of the {read:,.0f} in the data"
     return (
         f"{lead} {counted(totals['trials'], 'trial')} from "
-        f"{counted(totals['participants'], 'participant')}, after excluding "
-        f"{totals['participants_read'] - totals['participants']:,.0f} of the "
-        f"{totals['participants_read']:,.0f} in the data."
+        f"{counted(people, 'participant')}{excluded if read > people else ''}."
     )
 
 
@@ -54,13 +56,14 @@ def prior_conflicts(tables: Tables) -> Iterator[str]:
         yield "No prior conflicts with the data."
 
 
-def trust(checks: list[str]) -> str:
+def trust(tables: Tables) -> str:
     """One line on the fit checks, for the top of the page."""
+    checks = pd.concat([tables["predictive_checks"], tables["curve_checks"]])
     cautions = {
-        "a prior conflicts with the data": any(
-            one.startswith("A prior conflicts") for one in checks
-        ),
-        "the model misfits in places": any(" misfit" in one for one in checks),
+        "a prior conflicts with the data": (
+            tables["parameters"]["prior_tail"] < PRIOR_CONFLICT
+        ).any(),
+        "the model misfits in places": checks["misfit"].any(),
     }
     found = [words for words, applies in cautions.items() if applies]
     return (

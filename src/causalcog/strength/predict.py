@@ -20,6 +20,8 @@ BLOCK = 2**20  # cells times worlds held at once
 def distribution(model: Model, worlds: Worlds) -> tuple[np.ndarray, np.ndarray]:
     """Kappa's values and their probabilities, both (cells, outcomes)."""
     kappa = model(worlds)
+    if kappa is None:
+        raise TypeError("it returned nothing")
     values, weights = kappa if isinstance(kappa, tuple) else (kappa, worlds.weights)
     values, weights = np.broadcast_arrays(np.asarray(values, dtype=float), weights)
     return values, weights / weights.sum(axis=1, keepdims=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import groupby
 from pathlib import Path
 
 import pandas as pd
@@ -20,31 +21,48 @@ SUMMARY_ROWS = ("total", "totals", "mean", "average")
 
 def assemble(study: Study, paths: list[Path], supplied: Collection[str] = ()) -> Raw:
     """`supplied` names required columns whose values the study file gives in another way."""
-    raw = Raw(missing=tuple(study.missing))
+    raw = Raw(missing=study.missing)
+    for (position, file), path in zip(study.numbered_files, paths):
+        if file.pattern:
+            raw.public_names.setdefault(path, f"{file.pattern} (file {position + 1})")
     layout = LAYOUTS[study.kind]
     names = {name: name for name in (*layout.names, *study.screened)} | study.columns
     required = {*layout.required, *study.screened, *study.columns} - set(supplied)
 
     stacked = _read(raw, study, paths, names, joined=False)
-    everywhere = set.intersection(*(set(table) for _, table in stacked))
+    in_use = [set(table) for _, table in stacked if table[SELECTED].any()]
+    everywhere = set.intersection(*in_use) if in_use else set()
     unfound = {ours: theirs for ours, theirs in names.items() if ours not in everywhere}
     keys = {key: names[key] for file in study.files for key in file.join}
     joined = _read(raw, study, paths, unfound | keys, joined=True)
 
     required -= {name for _, table in joined for name in table if name not in keys}
+    _require_chosen_rows(raw, [source for source, _ in stacked + joined])
     for source, table in stacked + joined:
-        for name in sorted({*(source.file.join or required), *source.file.columns} - set(table)):
+        needed = {*(source.file.join or required), *source.file.columns}
+        if not table[SELECTED].any():  # the file of someone who left early may lack the rest
+            needed = {"participant"}
+            table[[key for key in source.file.join if key not in table]] = ""
+        elif not source.file.join:
+            needed |= set(keys)
+        for name in sorted(needed - set(table)):
             purpose = f"for {name}; give its name under `columns`, or a value under `constants`"
             source.report_absent(source.names[name], purpose)
-    if any({"participant", *source.file.join} - set(table) for source, table in stacked + joined):
+    keyless = any(
+        {"participant", *source.file.join} - set(table) for source, table in stacked + joined
+    )
+    if keyless or (raw.problems and set(keys) - everywhere):
         raw.stop_if_problems()
 
     for name in {"participant", "set", *keys}:
         _spell_alike(name, [table for _, table in stacked + joined if name in table])
+    _refuse_copies(raw, layout.names, stacked)
     _separate_ids(raw, study, stacked)
     raw.cells = _fill(pd.concat([table for _, table in stacked], ignore_index=True))
-    for source, table in joined:
-        _join(raw, source.file, _fill(table))
+    # Files that one pattern matched are one table.
+    for _, same in groupby(joined, lambda pair: _entry(pair[0].file)):
+        sources, tables = zip(*same)
+        _join(raw, sources[0], _fill(pd.concat(tables, ignore_index=True)))
     summary = raw.convert("participant", lambda cell: value_key(cell) in SUMMARY_ROWS, bool)
     raw.flag("participant", summary & raw.cells[SELECTED], "marks a summary row. Delete the row")
     return raw
@@ -71,6 +89,26 @@ def _read(
     return results
 
 
+def _entry(file: DataFile) -> dict:
+    """The entry of the study file that a data file came from."""
+    return file.model_dump(exclude={"path"} if file.pattern else None)
+
+
+def _require_chosen_rows(raw: Raw, sources: list[Extraction]) -> None:
+    found = {one for source in sources for one in source.rows_found}
+    asked = {
+        (name, value): source.path
+        for source in sources
+        for name, values in source.file.rows.items()
+        for value in values
+    }
+    raw.problems += [
+        f"{path}: `rows` asks for {value!r} in the column {name!r}, and no row has it"
+        for (name, value), path in asked.items()
+        if (name, value) not in found
+    ]
+
+
 def _recode(table: pd.DataFrame, study: Study) -> pd.DataFrame:
     table = _fill(table)
     for name, labels in study.labels.items():
@@ -93,15 +131,43 @@ def _fill(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _spell_alike(name: str, tables: list[pd.DataFrame]) -> None:
-    """Ids that differ only in letter case, or as 7 does from 7.0, take their first spelling."""
+    """Ids that differ only in case, or as 7 does from 07 and 7.0, are spelled alike."""
     first: dict[str, str] = {}
 
     def spelling(cell: str) -> str:
         cell = re.sub(r"^(\d+)[.,]0$", r"\1", cell)
-        return first.setdefault(cell.casefold(), cell)
+        # A long id of digits, or one like 5e3, must not be read as a number.
+        key = (
+            re.sub(r"^0+(?=\d+$)", "", cell.casefold())
+            if name == "participant"
+            else value_key(cell)
+        )
+        return first.setdefault(key, cell)
 
     for table in tables:
         table[name] = map_distinct(table[name], spelling)
+
+
+def _refuse_copies(
+    raw: Raw, names: tuple[str, ...], stacked: list[tuple[Extraction, pd.DataFrame]]
+) -> None:
+    """A second download, or an early export beside the full one, would count people twice."""
+    if len(stacked) < 2:
+        return
+    chosen = [table.loc[table[SELECTED]].filter(names) for _, table in stacked]
+    rows = pd.concat(chosen, keys=range(len(stacked))).fillna("").droplevel(1)
+    file = pd.Series(rows.index)
+    rows = rows.reset_index(drop=True)
+    first_file = file.groupby([rows[name] for name in rows]).transform("first")
+    copied = (first_file != file).groupby([file, rows["participant"]]).agg(["all", "size"])
+    whole_file = copied["all"].groupby(level=0).transform("all")
+    # One or two equal ratings could be chance.
+    for later, person in copied.index[copied["all"] & ((copied["size"] > 2) | whole_file)][:1]:
+        earlier = first_file[(file == later) & (rows["participant"] == person)].iloc[0]
+        raw.problems.append(
+            f"{stacked[later][0].path} repeats the rows of participant {person!r} in "
+            f"{stacked[earlier][0].path}. Leave out the copy"
+        )
 
 
 def _separate_ids(raw: Raw, study: Study, stacked: list[tuple[Extraction, pd.DataFrame]]) -> None:
@@ -121,18 +187,26 @@ def _separate_ids(raw: Raw, study: Study, stacked: list[tuple[Extraction, pd.Dat
                     return
 
 
-def _join(raw: Raw, file: DataFile, table: pd.DataFrame) -> None:
+def _join(raw: Raw, source: Extraction, table: pd.DataFrame) -> None:
     """Add a table's columns to the trials. Its rows that match none stay, to be counted."""
-    keys = file.join
+    keys = source.file.join
     table = table[table[SELECTED] & ~table[PREVIEW]].drop(columns=[ROW, SELECTED, PREVIEW, WIDE])
     added = [name for name in table if name not in keys and origin(name) in table]
     table = table.drop_duplicates([*keys, *added])
 
-    own = Raw(table, raw.missing, raw.places, raw.problems)
+    own = raw.part(table)
     why = f"has rows that differ, and a joined file needs one for each {' and '.join(keys)}"
     own.flag("participant", table.duplicated(keys), why)
 
     trials = raw.cells
+    matched = pd.MultiIndex.from_frame(table[keys]).isin(
+        pd.MultiIndex.from_frame(trials.loc[trials[SELECTED], keys])
+    )
+    if not matched.any():
+        raw.problems.append(f"{source.path}: no row has the {' and '.join(keys)} of any trial")
+    elif len(keys) > 1 and not matched.all():
+        first = own.point_at(keys[keys[0] == "participant"], ~matched, short=True)[0]
+        raw.notes.append(f"{(~matched).sum():,} joined rows match no trial. The first is {first}.")
     merged = trials.reset_index().merge(
         table.drop_duplicates(keys), how="outer", on=keys, suffixes=("", "\0joined")
     )

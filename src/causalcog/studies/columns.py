@@ -12,6 +12,7 @@ MAIN_MEASURE = {"judgment": "mean", "confidence": "sd"}  # of kappa, to predict 
 SIGN = {"judgment": 1, "confidence": -1}  # confidence should fall as uncertainty rises
 AXES = ("p_focal", "p_alternate")
 
+ONE_CONDITION = "all"  # the condition of a study that names none
 NODES = "ABCDE"
 EXPLANATION = ("explanation_x", "explanation_y", "explanation_active", "explanation_positive")
 PARAMETERS = ("p_root", "p_nonroot", "p_edge")

@@ -40,8 +40,11 @@ class Ledger:
         return pd.DataFrame(self.lines, columns=["reason", "participants", "rows"])
 
 
-def exclude(raw: Raw, study: Study) -> tuple[pd.DataFrame, dict[str, int]]:
-    """Leave in `raw` only the trials to analyse. Returns the exclusions and the totals."""
+def exclude(raw: Raw, study: Study) -> tuple[pd.DataFrame, dict[str, int], Raw]:
+    """Leave in `raw` only the trials to analyse.
+
+    Returns the exclusions, the totals, and every row of the people who stay, trial or not.
+    """
     cells, ledger = raw.cells, Ledger(raw)
     # Rules judge a person: a row of a wide file, or all rows with one id in a long one.
     person = pd.Series(pd.factorize(cells["participant"])[0], cells.index)
@@ -56,10 +59,14 @@ def exclude(raw: Raw, study: Study) -> tuple[pd.DataFrame, dict[str, int]]:
         answered |= ~raw.blank(name)
     in_trial_file = cells[ROW] >= 0
 
+    # Or the rules would judge all rows with no id as one person.
+    raw.require("participant", answered & cells[SELECTED] & ~cells[PREVIEW])
+
     ledger.drop(cells[PREVIEW], "Qualtrics preview or test")
     ledger.drop(in_trial_file & ~cells[SELECTED], "not chosen by `rows`")
     ledger.drop(in_trial_file & ~for_any_row(answered & cells[SELECTED]), "gave no response")
     responded = cells.loc[ledger.remaining & in_trial_file, "participant"].nunique()
+    took_part = for_any_row(pd.Series(ledger.remaining, cells.index))
 
     for rule in study.keep:
         if rule.column not in raw:
@@ -67,7 +74,9 @@ def exclude(raw: Raw, study: Study) -> tuple[pd.DataFrame, dict[str, int]]:
         reason = rule.reason or _default_reason(rule)
         given = ~raw.blank(rule.column) & for_any_row(pd.Series(ledger.remaining, cells.index))
         if rule.unique:
-            first = person[given].groupby(cells.loc[given, rule.column]).transform("first")
+            given = ~raw.blank(rule.column) & took_part  # a first try counts even if it failed
+            values = raw.convert(rule.column, str.casefold, object)
+            first = person[given].groupby(values[given]).transform("first")
             ledger.drop(for_any_row(given & (person != first.reindex(cells.index))), reason, True)
             if rule.column == "participant" and not cells[WIDE].any():
                 raw.problems.append(
@@ -94,7 +103,7 @@ def exclude(raw: Raw, study: Study) -> tuple[pd.DataFrame, dict[str, int]]:
     raw.cells = cells[ledger.remaining].reset_index(drop=True)
     raw.require("participant")
     analysed, rows_kept = ledger.counts()
-    return ledger.table(), {
+    totals = {
         "rows_read": ledger.rows_read,
         "rows_kept": rows_kept,
         "participants_read": ledger.participants_read,
@@ -103,6 +112,11 @@ def exclude(raw: Raw, study: Study) -> tuple[pd.DataFrame, dict[str, int]]:
         "participants": analysed,
         "trials": len(raw.cells),
     }
+    return (
+        ledger.table(),
+        totals,
+        raw.part(cells[for_any_row(pd.Series(ledger.remaining, cells.index))]),
+    )
 
 
 def _default_reason(rule: Keep) -> str:
@@ -121,9 +135,10 @@ def _passes(raw: Raw, rule: Keep, given: pd.Series) -> pd.Series:
         for word in allowed & {"true", "false"}:  # exports write these as labels or as codes
             allowed |= {other for other in TRUTH if TRUTH[other] == TRUTH[word]}
         return raw.convert(rule.column, lambda cell: value_key(cell) in allowed, bool)
-    judged = Raw(raw.cells[given], raw.missing, raw.places, raw.problems)
-    flag_ambiguous_commas(judged, rule.column)
-    numbers = judged.numbers(rule.column).reindex(raw.cells.index)
     low = -np.inf if rule.at_least is None else rule.at_least
     high = np.inf if rule.at_most is None else rule.at_most
+    raw.flag_codes_within(rule.column, low, high)
+    judged = raw.part(raw.cells[given])
+    flag_ambiguous_commas(judged, rule.column)
+    numbers = judged.numbers(rule.column).reindex(raw.cells.index)
     return ~((numbers < low) | (numbers > high))

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from difflib import get_close_matches
 from pathlib import Path
 
 import numpy as np
@@ -42,13 +43,15 @@ class Extraction:
 
     def __init__(self, raw: Raw, study: Study, file: DataFile, path: Path, names: dict[str, str]):
         self.raw, self.study, self.file, self.path, self.names = raw, study, file, path, names
-        patterns = [header_pattern(name) for name in (*names.values(), *file.rows)]
+        sought = (name for name in (*names.values(), *file.rows) if not PLACEHOLDER.fullmatch(name))
+        patterns = list(map(header_pattern, sought))
         self.sheet: Sheet = read_sheet(
             path,
             lambda name: any(pattern.fullmatch(name) for pattern in patterns),
             file.sheet,
             file.encoding,
         )
+        self.rows_found: set[tuple[str, str]] = set()  # of the values that `rows` asks for
         self.positions = defaultdict(list)
         for position, name in enumerate(self.sheet.header):
             self.positions[header_key(name)].append(position)
@@ -70,6 +73,7 @@ class Extraction:
     def table(self) -> pd.DataFrame:
         """One row for each trial, or for each row of the file that holds none."""
         slots = self._slots()
+        self._flag_near_misses(slots)
         rows = self.sheet.cells.index
         parts = [self._columns(slot) for slot in slots or [{}]]
         table = pd.concat(parts).sort_index(kind="stable")
@@ -96,14 +100,35 @@ class Extraction:
                     slots.setdefault(tuple((k, header_key(slot[k])) for k in sorted(slot)), slot)
         return list(slots.values())
 
+    def _flag_near_misses(self, slots: list[dict[str, str]]) -> None:
+        """Columns that would be overlooked, and change the results, for a slip in their names."""
+        used = set(map(header_key, self.names.values()))
+        unused = [name for name in self.sheet.header if header_key(name) not in used]
+        for ours, theirs in self.names.items():
+            near = []
+            stem, numbered = re.subn(r"_\d+$", "", theirs)
+            if ours in LAYOUTS[self.study.kind].answers and slots and numbered:
+                # Qualtrics numbers a slider's column, and the number may differ between blocks.
+                loose = re.compile(header_pattern(stem).pattern + r"(_\d+)?", re.IGNORECASE)
+                matches = filter(None, map(loose.fullmatch, unused))
+                near = [match.string for match in matches if match.groupdict() not in slots]
+            elif ours.startswith("forced_") and self.find(theirs) is None:
+                same_node = [name for name in unused if name[-1:].upper() == ours[-1]]
+                near = get_close_matches(theirs, same_node, cutoff=0.8)
+            self.raw.problems += [
+                f"{self.path}: the column {name!r} is nearly {theirs!r}, and would be ignored. "
+                "Correct its name"
+                for name in near
+            ]
+
     def _columns(self, slot: Mapping[str, str]) -> pd.DataFrame:
         rows, columns = self.sheet.cells.index, {}
         for ours, pattern in self.names.items():
             theirs = PLACEHOLDER.sub(lambda found: slot.get(found[1], found[0]), pattern)
             if ours in self.file.constants:
                 cells, place = self.file.constants[ours], f"constant {ours!r}"
-            elif ours in slot:
-                cells, place = slot[ours], f"{{{ours}}} in a column's name"
+            elif (key := pattern[1:-1] if PLACEHOLDER.fullmatch(pattern) else ours) in slot:
+                cells, place = slot[key], f"{{{key}}} in a column's name"
             elif (position := self.find(theirs)) is not None:
                 cells = map_distinct(self.sheet.cells[position], tidy)
                 place = f"column {self.sheet.header[position]!r}"
@@ -125,10 +150,9 @@ class Extraction:
         for name, values in self.file.rows.items():
             if (position := self.find(name)) is None:
                 self.report_absent(name, "named under `rows`")
-            else:
-                selected &= self._holds(position, values)
-        if not selected.any():
-            self.raw.problems.append(f"{self.path}: no row matches `rows: {self.file.rows}`")
+                continue
+            selected &= self._holds(position, values)
+            self.rows_found |= {(name, one) for one in values if self._holds(position, [one]).any()}
         return selected
 
     def _previews(self) -> np.ndarray | bool:

@@ -48,7 +48,11 @@ def load_study(given: str | Path) -> Study:
             continue
         # The pattern is expanded from the study's folder, whose own name may hold brackets.
         found = sorted(glob.glob(file.path, root_dir=path.parent)) if "*" in file.path else []  # noqa: PTH207
-        files += [file.model_copy(update={"path": beside(one)}) for one in found or [file.path]]
+        pattern = Path(file.path).name if found else None
+        files += [
+            file.model_copy(update={"path": beside(one), "pattern": pattern})
+            for one in found or [file.path]
+        ]
     study.files = files
     study.published = study.published and beside(study.published)
     if isinstance(study, RatingsStudy):

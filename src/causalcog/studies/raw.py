@@ -1,7 +1,7 @@
 """Text cells that remember where they came from, so that every problem can be pointed at."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ from causalcog.errors import UserError
 from causalcog.studies.spelling import TRUTH, as_number, value_key
 from causalcog.tables import map_distinct
 
-LISTED = 20  # problems of one kind; the rest are counted
+LISTED, LISTED_ALIKE = 20, 3  # problems of one kind, and with one value; the rest are counted
 NOT_AVAILABLE = ("", "NA", "N/A", "NaN", "null", "#N/A")
 ROWS_PER_PLACE = 2**32
 
@@ -26,13 +26,20 @@ class Raw:
     """A study's files as one long table of text, under causalcog's column names."""
 
     cells: pd.DataFrame = field(default_factory=pd.DataFrame)
-    missing: tuple[str, ...] = ()
+    missing: Mapping[str, list[str]] | list[str] = field(
+        default_factory=list
+    )  # by column, or for all
     places: list[tuple[Path, str]] = field(default_factory=list)  # a file and a column of it
+    public_names: dict[Path, str] = field(default_factory=dict)  # of files named for people
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def __contains__(self, name: str) -> bool:
         return name in self.cells
+
+    def part(self, cells: pd.DataFrame) -> "Raw":
+        """Other cells, whose problems and notes go to the same lists."""
+        return replace(self, cells=cells)
 
     def new_origins(self, path: Path, column: str, rows: pd.Index) -> np.ndarray:
         self.places.append((path, column))
@@ -45,16 +52,18 @@ class Raw:
         supplied = chosen[origin(name)] >= 0
         codes = chosen[origin(name)].where(supplied, self.cells.loc[where, origin("participant")])
         codes = codes.drop_duplicates()
+        listed = codes.groupby(chosen.loc[codes.index, name]).head(LISTED_ALIKE).head(LISTED)
         lines = []
-        for index, code in codes.head(LISTED).items():
+        for index, code in listed.items():
             place, row = divmod(int(code), ROWS_PER_PLACE)
             path, column = self.places[place]
             value = chosen.at[index, name]
             shown = repr(value[:60]) if value else "an empty cell"
             column = column if supplied[index] else f"column {name!r}"
-            lines.append(f"{path.name if short else path}, row {row}, {column}: {shown}")
-        if len(codes) > LISTED:
-            lines.append(f"and {len(codes) - LISTED:,} more of {name}: each")
+            file = self.public_names.get(path, path.name) if short else path
+            lines.append(f"{file}, row {row}, {column}: {shown}")
+        if len(codes) > len(listed):
+            lines.append(f"each of {len(codes) - len(listed):,} more cells of {name}")
         return lines
 
     def flag(self, name: str, where: pd.Series | np.ndarray, why: str) -> None:
@@ -75,13 +84,24 @@ class Raw:
 
     def blank(self, name: str) -> pd.Series:
         """Cells that are empty or hold a missing code. Codes do not apply to counters and ids."""
-        declared = () if name in ("participant", "set", "trial") else self.missing
-        codes = {value_key(code) for code in (*NOT_AVAILABLE, *declared)}
+        codes = {value_key(code) for code in (*NOT_AVAILABLE, *self._codes(name))}
         return self.convert(name, lambda cell: value_key(cell) in codes, bool)
+
+    def _codes(self, name: str) -> list[str]:
+        if isinstance(self.missing, Mapping):
+            return self.missing.get(name, [])
+        return [] if name in ("participant", "set", "trial") else self.missing
+
+    def flag_codes_within(self, name: str, low: float, high: float) -> None:
+        """A missing code that is given for all columns may be a real value in this one."""
+        if not isinstance(self.missing, Mapping):
+            coded = self.blank(name) & self.convert(name, as_number).between(low, high)
+            why = "is a `missing` code, but also a possible value. Give `missing` for each column"
+            self.flag(name, coded, why)
 
     def require(self, name: str, where: pd.Series | bool = True) -> None:
         if name in self:
-            self.flag(name, self.blank(name) & where, "is missing, and a value is needed here")
+            self.flag(name, self.blank(name) & where, "gives no value, and one is needed")
 
     def numbers(self, name: str) -> pd.Series:
         numbers = self.convert(name, as_number).mask(self.blank(name))

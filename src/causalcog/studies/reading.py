@@ -144,24 +144,39 @@ def _read_text(path: Path, wanted: Wanted, encoding: str | None) -> pd.DataFrame
         raise UserError(f"{path}: a stray quote or separator breaks the table ({cause})") from None
 
     position = _best_header(top, wanted)[-1]
-    overflow = cells.iloc[position + 1 :, len(top[position]) :]
+    _refuse_broken_rows(path, cells.iloc[position + 1 :], len(top[position]), separator)
+    return cells
+
+
+def _refuse_broken_rows(path: Path, body: pd.DataFrame, width: int, separator: str) -> None:
+    overflow = body.iloc[:, width:]
     if len(rows := overflow.index[~_blank_rows(overflow)]):
         raise UserError(
             f"{path}, row {rows[0] + 1}: more cells than the header has names. A value that "
             f"holds the separator {separator!r}, as a decimal comma may, must be in quotes"
         )
-    return cells
+    for _, column in body.items():
+        for cell in column.unique():
+            # Two stray quotes make one cell of all the rows between them.
+            if "\n" in cell and cell.count(separator) >= cell.count("\n") * (width - 1) > 0:
+                raise UserError(
+                    f"{path}, row {column.eq(cell).idxmax() + 1}: a cell opens with a quote that "
+                    "is not closed until a later row. Remove the quote"
+                )
 
 
-def _cell_text(cell: object) -> str:
-    if cell is None:
-        return ""
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+def _cell_text(cell: Any) -> str:
+    if type(cell.value) not in (int, float):
+        return "" if cell.value is None else str(cell.value)
+    # A spreadsheet stores a typed 90% as 0.9. A % in quotes or after a backslash is only shown.
+    if re.search(r'(?<![\\"])%', cell.number_format):
+        return f"{100 * cell.value:.15g}%"
+    return f"{cell.value:.15g}"
 
 
 def _sheet_rows(sheet: Any, count: int | None = None) -> Rows:
     sheet.reset_dimensions()  # the size that a workbook declares may be wrong
-    return [list(map(_cell_text, row)) for row in islice(sheet.iter_rows(values_only=True), count)]
+    return [list(map(_cell_text, row)) for row in islice(sheet.iter_rows(), count)]
 
 
 def _read_workbook(path: Path, wanted: Wanted, name: str | None) -> pd.DataFrame:

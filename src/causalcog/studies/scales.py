@@ -27,6 +27,7 @@ def on_unit_scale(raw: Raw, name: str, scale: tuple[float, float] | None) -> pd.
         outside,
         f"is off the scale of {name}, {low:g} to {high:g}. Check `scales` and `missing`",
     )
+    raw.flag_codes_within(name, low, high)
     if high >= 1000:
         flag_ambiguous_commas(raw, name)
     if not outside.any() and plain.nunique() > 1 and _scale_too_wide(plain, name, low, high):

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 from causalcog.errors import suggestion
 from causalcog.strength.models import MODELS
 from causalcog.strength.structure import BUILT_IN, Structure
-from causalcog.studies.columns import AXES, LAYOUTS, PARAMETERS, RESPONSES, Evidence
+from causalcog.studies.columns import AXES, LAYOUTS, PARAMETERS, PLACEHOLDER, RESPONSES, Evidence
 from causalcog.studies.priors import LearningPriors, RatingsPriors
 from causalcog.studies.simulations import LearningSimulation, RatingsSimulation, Recovery
 from causalcog.validation import Probability, Strict, Text, Texts, as_list
@@ -41,6 +41,7 @@ class DataFile[Simulation](Strict):
     constants: dict[str, Text] = {}
     rows: dict[Text, Texts] = {}
     join: Texts = []
+    pattern: str | None = None  # set on loading: the path with a * that matched this file
 
     @field_validator("encoding")
     @classmethod
@@ -96,7 +97,7 @@ class BaseStudy[Simulation](Strict):
     columns: dict[str, Text] = {}
     labels: dict[str, dict[Text, Text]] = {}
     scales: dict[str, Annotated[tuple[float, float], AfterValidator(_increasing)]] = {}
-    missing: Texts = []
+    missing: dict[Text, Texts] | Texts = []
     keep: list[Keep] = []
     describe: dict[Text, Text] = {}
     published: str | None = None
@@ -116,7 +117,9 @@ class BaseStudy[Simulation](Strict):
         sections: list[tuple[str, Any, Any]] = [
             ("columns", self.columns, used),
             ("labels", self.labels, used),
+            ("bins", getattr(self, "bins", []), AXES),
             ("scales", self.scales, scalable),
+            ("missing", self.missing if isinstance(self.missing, dict) else [], used),
         ]
         for file in self.files:
             sections += [("columns", file.columns, used), ("constants", file.constants, used)]
@@ -124,8 +127,23 @@ class BaseStudy[Simulation](Strict):
         for section, names, known in sections:
             for name in names:
                 if name not in known:
-                    hint = suggestion(name, known) or " causalcog's name goes first, then yours."
+                    hint = (
+                        suggestion(name, known)
+                        or " Use causalcog's name for a column if it has one, and else the file's."
+                    )
                     raise ValueError(f"`{section}` has no use for {name!r}.{hint}")
+        return self
+
+    @model_validator(mode="after")
+    def _files_fit_together(self) -> Self:
+        if self.shared_ids is False and any(file.join for file in self.files):
+            raise ValueError(
+                "with `shared_ids: false` an id is not one person, so nothing can `join`"
+            )
+        theirs = [self.columns[name] for name in LAYOUTS[self.kind].names if name in self.columns]
+        for name in theirs:
+            if theirs.count(name) > 1 and not PLACEHOLDER.fullmatch(name):
+                raise ValueError(f"`columns` names {name!r} twice")
         if all(file.join for file in self.files):
             raise ValueError("at least one file must hold the trials, and have no `join`")
         downloads = {(f.stored_name(0), f.url) for f in self.files if f.url}
@@ -154,7 +172,7 @@ Bins = (
 
 class RatingsStudy(BaseStudy[RatingsSimulation]):
     kind: Literal["ratings"]
-    bins: dict[Literal["p_focal", "p_alternate"], Bins] = {}
+    bins: dict[str, Bins] = {}
     structures: dict[Text, Structure] = {}
     stability: Probability = 0
     fit_stability: bool = False

@@ -1,5 +1,6 @@
 """The steps of cleaning that both kinds of study share."""
 
+import hashlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +18,7 @@ from causalcog.studies.schema import Study
 @dataclass
 class Screened:
     raw: Raw  # the trials that remain
-    paths: list[Path]
+    inputs: pd.DataFrame
     exclusions: pd.DataFrame
     totals: dict[str, int]
     demographics: pd.DataFrame
@@ -30,7 +31,6 @@ class Screened:
         facts: Mapping[str, float],
     ) -> dict[str, pd.DataFrame]:
         """All that cleaning writes, by file name."""
-        checksums = [(path.name, sha256(path)) for path in dict.fromkeys(self.paths)]
         return {
             "clean": clean,
             "design": design,
@@ -39,11 +39,28 @@ class Screened:
             "sample": pd.DataFrame({**self.totals, **facts}.items(), columns=["quantity", "value"]),
             "left_out": pd.DataFrame(left_out.items(), columns=["analysis", "reason"]),
             "notes": pd.DataFrame({"note": self.raw.notes}, dtype=object),
-            "inputs": pd.DataFrame(checksums, columns=["file", "sha256"]),
+            "inputs": self.inputs,
         }
+
+
+def _checksums(study: Study, paths: list[Path]) -> pd.DataFrame:
+    """Files that a pattern matched share one line, since their names are often people's ids."""
+    entries: dict[object, dict[Path, str]] = {}
+    for (_, file), path in zip(study.numbered_files, paths):
+        entries.setdefault(file.pattern or path, {})[path] = sha256(path)
+    rows = [
+        (entry.name, sums[entry])
+        if isinstance(entry, Path)
+        else (
+            f"{entry} ({len(sums)} files)",
+            hashlib.sha256("".join(sums.values()).encode()).hexdigest(),
+        )
+        for entry, sums in entries.items()
+    ]
+    return pd.DataFrame(rows, columns=["file", "sha256"])
 
 
 def screen(study: Study, paths: list[Path], supplied: Collection[str] = ()) -> Screened:
     raw = assemble(study, paths, supplied)
-    exclusions, totals = exclude(raw, study)
-    return Screened(raw, paths, exclusions, totals, describe(raw, study))
+    exclusions, totals, people = exclude(raw, study)
+    return Screened(raw, _checksums(study, paths), exclusions, totals, describe(people, study))
