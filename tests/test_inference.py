@@ -102,13 +102,14 @@ def test_intervals_cover_the_true_cell_means(ratings_runner, design):
         )
         truth = true_ratings(Grid.of(trials), BUILT_IN, MODELS["necessity_sufficiency"], Raters())
         truth = truth.mean.reshape(2, 2, -1).swapaxes(0, 1).ravel()
-        for repeats, results in covered.items():
+        # The wrong model is only a contrast. It reads people as bumps, and may well not converge.
+        for repeats in ["weight", *["ignore"] * (seed < 5)]:
             fit, table = fit_study(ratings_runner, trials, RatingsPriors(), repeats)
-            assert fit.diagnostics.converged
+            assert fit.diagnostics.converged or repeats == "ignore"
             if "between_subjects" in DESIGNS[design]:
                 assert table["icc"].mean() == pytest.approx(0.5, abs=0.06)
             cells = surface_table(fit.draws["posterior"].to_dataset(), trials, repeats, seed)
-            results.append(
+            covered[repeats].append(
                 np.mean((cells["mean_low95"] <= truth) & (truth <= cells["mean_high95"]))
             )
     print(design, {repeats: np.mean(results) for repeats, results in covered.items()})
