@@ -12,7 +12,7 @@ from benchmarks import appendix
 from benchmarks.timing import cpu_seconds, output_of, show
 from causalcog.check import clean_study
 from causalcog.files import ROOT
-from causalcog.ratings.fit import fit_study, stan_data
+from causalcog.ratings.fit import fit_ratings, stan_data
 from causalcog.stats.compile import compile_program
 from causalcog.stats.sampling import Runner
 from causalcog.studies.load import load_study
@@ -44,7 +44,7 @@ def beside_yardstick(name: str, peer: Path) -> float:
     for seed in SEEDS:
         runner = _runner(seed)
         start = cpu_seconds()
-        found = fit_study(runner, trials, study.priors, study.repeated_measures)[0].diagnostics
+        found = fit_ratings(runner, trials, study.priors, study.repeated_measures).diagnostics
         cost = {"cpu_seconds": cpu_seconds() - start, "ess": found.min_ess_bulk}
         rows.append({"sampler": "causalcog", **cost, "divergences": found.divergences})
 
@@ -64,7 +64,7 @@ def beside_yardstick(name: str, peer: Path) -> float:
 def beside_dense_model(name: str) -> None:
     study, trials = _load(name)
     runner = _runner(SEEDS[0])
-    fast = stan_data(runner, trials, study.priors)
+    fast = stan_data(runner, trials, study.priors, study.repeated_measures)
     dense = cmdstanpy.CmdStanModel(exe_file=compile_program(appendix.SOURCE))
 
     def milliseconds(model: cmdstanpy.CmdStanModel, data: dict) -> float:

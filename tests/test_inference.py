@@ -9,7 +9,8 @@ from scipy.stats import norm
 from causalcog.calibration.ranks import rank_truths, summarise_ranks
 from causalcog.files import ROOT
 from causalcog.ratings.design import Grid
-from causalcog.ratings.fit import fit_study
+from causalcog.ratings.fit import fit_ratings
+from causalcog.ratings.repeated import design_effects
 from causalcog.ratings.simulate import true_ratings
 from causalcog.ratings.surfaces import surface_table
 from causalcog.stats.compile import compile_program, program_text
@@ -102,12 +103,13 @@ def test_intervals_cover_the_true_cell_means(ratings_runner, design):
         )
         truth = true_ratings(Grid.of(trials), BUILT_IN, MODELS["necessity_sufficiency"], Raters())
         truth = truth.mean.reshape(2, 2, -1).swapaxes(0, 1).ravel()
+        if "between_subjects" in DESIGNS[design]:
+            icc = design_effects(trials, Grid.of(trials))[1]["icc"]
+            assert icc.mean() == pytest.approx(0.5, abs=0.06)
         # The wrong model is only a contrast. It reads people as bumps, and may well not converge.
         for repeats in ["weight", *["ignore"] * (seed < 5)]:
-            fit, table = fit_study(ratings_runner, trials, RatingsPriors(), repeats)
+            fit = fit_ratings(ratings_runner, trials, RatingsPriors(), repeats)
             assert fit.diagnostics.converged or repeats == "ignore"
-            if "between_subjects" in DESIGNS[design]:
-                assert table["icc"].mean() == pytest.approx(0.5, abs=0.06)
             cells = surface_table(fit.draws["posterior"].to_dataset(), trials, repeats, seed)
             covered[repeats].append(
                 np.mean((cells["mean_low95"] <= truth) & (truth <= cells["mean_high95"]))

@@ -54,7 +54,8 @@ def discrepancies(model, data, plain_point, plain_density):
 def test_the_gaussian_process_is_the_papers(ratings_runner, design, joint):
     trials = simulated_ratings(p_alternate=[0.3, 0.8], participants=12, **design)
     trials = trials.query("p_focal > 0.2 or p_alternate > 0.3")  # leaves a cell empty
-    data = stan_data(ratings_runner, trials, RatingsPriors(rho_shape=4, rho_scale=0.9, phi_sd=1))
+    priors = RatingsPriors(rho_shape=4, rho_scale=0.9, phi_sd=1)
+    data = stan_data(ratings_runner, trials, priors, "ignore")
     data |= split_components(Grid.of(trials), np.array(joint, dtype=int))
     plain = cmdstanpy.CmdStanModel(exe_file=compile_program(appendix.SOURCE))
 

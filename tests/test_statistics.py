@@ -11,8 +11,9 @@ from causalcog.learning.evidence import fit_lapses
 from causalcog.learning.learner import replay
 from causalcog.learning.responses import edge_responses
 from causalcog.learning.shares import Bootstrap
+from causalcog.ratings.cell_means import cell_mean_correlations
 from causalcog.ratings.checks import noise_ceilings
-from causalcog.ratings.correlations import cell_mean_correlations, pearson
+from causalcog.ratings.correlations import pearson
 from causalcog.ratings.design import Grid
 from causalcog.ratings.kernel import draw_slopes, jitter
 from causalcog.ratings.ordered_beta import OrderedBeta

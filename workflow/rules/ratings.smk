@@ -30,7 +30,7 @@ rule fit:
         program="results/{study}/stan/ratings",
     output:
         posterior="results/{study}/posterior.nc",
-        tables=tables(*outputs.FIT),
+        diagnostics="results/{study}/tables/diagnostics.csv",
     log:
         "results/{study}/logs/fit.log",
     wildcard_constraints:

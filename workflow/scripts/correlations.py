@@ -1,4 +1,4 @@
-from causalcog.ratings.correlations import correlation_tables
+from causalcog.ratings.comparison import correlation_tables
 from causalcog.ratings.surfaces import rating_distribution
 from causalcog.stats.draws import load_posterior
 from causalcog.tables import read_tables, write_tables

@@ -74,7 +74,10 @@ def ratings_experiment(runner: Runner, rng: np.random.Generator) -> tuple[Fit, Q
     focal, alternate = np.divmod(cell, len(LEVELS[1]))
     design = {"structure": "one", "p_focal": LEVELS[0][focal], "p_alternate": LEVELS[1][alternate]}
     fit = fit_ratings(
-        runner, pd.DataFrame({**design, "judgment": judgment, "confidence": confidence}), priors
+        runner,
+        pd.DataFrame({**design, "judgment": judgment, "confidence": confidence}),
+        priors,
+        "ignore",
     )
 
     posterior = fit.draws["posterior"].to_dataset()

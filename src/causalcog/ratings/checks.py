@@ -42,11 +42,8 @@ def check_tables(
     grid, rng = Grid.of(trials), np.random.default_rng(seed)
     step = max(1, posterior.sizes["chain"] * posterior.sizes["draw"] // REPLICATES)
     fitted = rating_distribution(posterior.isel(draw=slice(None, None, step)))
-    counts, means, effects = (
-        grid.counts(trials),
-        grid.means(trials),
-        design_effects(trials, grid)[0],
-    )
+    counts, means = grid.counts(trials), grid.means(trials)
+    effects, repeats = design_effects(trials, grid)
 
     checks, histograms = [], []
     for r, response in enumerate(grid.responses):
@@ -83,6 +80,7 @@ def check_tables(
         "distribution": pd.concat(histograms),
         "rating_values": pd.DataFrame(_values(trials[name], name) for name in grid.responses),
         "noise_ceiling": noise_ceilings(trials, grid, effects),
+        "repeats": repeats,
     }
 
 

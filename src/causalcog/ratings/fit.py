@@ -41,12 +41,10 @@ def cell_statistics(trials: pd.DataFrame, grid: Grid) -> dict[str, np.ndarray]:
 
 
 def stan_data(
-    runner: Runner,
-    trials: pd.DataFrame,
-    priors: RatingsPriors,
-    design_effect: np.ndarray | float = 1,
+    runner: Runner, trials: pd.DataFrame, priors: RatingsPriors, repeated_measures: str = "weight"
 ) -> StanData:
     grid = Grid.of(trials)
+    design_effect = design_effects(trials, grid)[0] if repeated_measures == "weight" else 1
     sums = {name: total / design_effect for name, total in cell_statistics(trials, grid).items()}
     structures, responses, _ = shape = sums["zeros"].shape
 
@@ -82,22 +80,9 @@ def stan_data(
 
 
 def fit_ratings(
-    runner: Runner,
-    trials: pd.DataFrame,
-    priors: RatingsPriors,
-    design_effect: np.ndarray | float = 1,
+    runner: Runner, trials: pd.DataFrame, priors: RatingsPriors, repeated_measures: str = "weight"
 ) -> Fit:
     grid = Grid.of(trials)
     dims = {name: axes for name, axes in DIMS.items() if name != "omega" or len(grid.responses) > 1}
-    data = stan_data(runner, trials, priors, design_effect)
+    data = stan_data(runner, trials, priors, repeated_measures)
     return runner.sample("gaussian_process", data, dims, grid.coords | {"axis": list(AXES)})
-
-
-def fit_study(
-    runner: Runner, trials: pd.DataFrame, priors: RatingsPriors, repeated_measures: str = "weight"
-) -> tuple[Fit, pd.DataFrame]:
-    """The fit, and the table of how ratings repeat within a cell."""
-    effects, repeats = design_effects(trials, Grid.of(trials))
-    weighted = repeated_measures == "weight"
-    fit = fit_ratings(runner, trials, priors, effects if weighted else 1)
-    return fit, repeats.assign(weighted=weighted)

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
-from causalcog.ratings.correlations import rank_models
+from causalcog.ratings.comparison import rank_models
 from causalcog.ratings.design import Grid
-from causalcog.ratings.fit import fit_study
+from causalcog.ratings.fit import fit_ratings
 from causalcog.ratings.simulate import rate, true_ratings
 from causalcog.ratings.surfaces import rating_distribution
 from causalcog.stats.sampling import Runner
@@ -49,7 +49,7 @@ def recover(
         seen = Grid.of(data)
         means = seen.means(data)[None]
         if settings.basis == "posterior":
-            fit = fit_study(runner, data, study.priors, study.repeated_measures)[0]
+            fit = fit_ratings(runner, data, study.priors, study.repeated_measures)
             if not fit.diagnostics.converged:
                 wins[UNCONVERGED] += 1
                 continue

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from causalcog.ratings.correlations import overall_r
+from causalcog.ratings.comparison import overall_r
 from causalcog.ratings.design import Grid
 from causalcog.strength.models import Model
 from causalcog.strength.predict import NEGLIGIBLE, predict_cells

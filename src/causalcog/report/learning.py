@@ -138,7 +138,7 @@ def _information(gains: pd.DataFrame) -> Iterator[str]:
     )
 
 
-def fit_checks(tables: Tables) -> Iterator[str]:
+def fit_checks(study: LearningStudy, tables: Tables) -> Iterator[str]:
     if len(checks := tables["curve_checks"]):
         worst = 100 * (checks["observed"] - checks["expected"]).abs().max()
         verdict = "misfit" if checks["misfit"].any() else "match the data"

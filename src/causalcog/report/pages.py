@@ -51,7 +51,7 @@ def report_page(study: Study, tables: Tables, figures: Path, seed: int, resample
         if (path := figures / f"{name}.png").exists()
     }
     sample, converged = summary.sample(tables), list(summary.convergence(tables))
-    checks = [*converged, *summary.prior_conflicts(tables), *kind.fit_checks(tables)]
+    checks = [*converged, *summary.prior_conflicts(tables), *kind.fit_checks(study, tables)]
     return TEMPLATES.get_template("report.html").render(
         study=study,
         title=f"{study.title or study.name}{' (simulated data)' if study.simulated else ''}",

@@ -115,7 +115,7 @@ def _slopes(surfaces: pd.DataFrame, response: str) -> str:
     return " ".join(parts)
 
 
-def fit_checks(tables: Tables) -> Iterator[str]:
+def fit_checks(study: RatingsStudy, tables: Tables) -> Iterator[str]:
     words = {
         "share_at_0": "the share of ratings at 0 is {observed:.1%} where it expects {expected:.1%}",
         "share_at_1": "the share of ratings at 1 is {observed:.1%} where it expects {expected:.1%}",
@@ -152,7 +152,7 @@ def fit_checks(tables: Tables) -> Iterator[str]:
     for row in tables["repeats"][tables["repeats"]["design_effect"] > 1.1].itertuples():
         action = (
             "The intervals allow for it"
-            if row.weighted
+            if study.repeated_measures == "weight"
             else "The study file asks to ignore it, so intervals are too narrow"
         )
         yield (

@@ -158,3 +158,18 @@ class Extraction:
     def _previews(self) -> np.ndarray | bool:
         status = self.positions.get("status")
         return self._holds(status[0], PREVIEWS) if self.sheet.qualtrics and status else False
+
+
+type Part = tuple[Extraction, pd.DataFrame]  # a file, and the table taken from it
+
+
+def fill_gaps(table: pd.DataFrame) -> pd.DataFrame:
+    """Give an empty value, and no origin, to cells that their file did not have."""
+    for name in table.columns[table.isna().any()]:
+        if name == ROW or name.endswith(origin("")):
+            table[name] = table[name].fillna(-1).astype("int64")
+        elif name in (SELECTED, PREVIEW, WIDE):
+            table[name] = table[name].fillna(False).astype(bool)
+        else:
+            table[name] = table[name].fillna("")
+    return table

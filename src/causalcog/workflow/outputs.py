@@ -3,7 +3,6 @@
 CLEANING = ["design", "exclusions", "sample", "demographics", "left_out", "notes", "inputs"]
 AUDIT = ["claims", "conclusions"]
 
-FIT = ["diagnostics", "repeats"]
 CORRELATIONS = ["correlations", "comparisons", "ranking", "consistency"]
 CHECKS = [
     "parameters",
@@ -12,6 +11,7 @@ CHECKS = [
     "distribution",
     "rating_values",
     "noise_ceiling",
+    "repeats",
 ]
 STABILITY = ["stability", "stability_profile"]
 
@@ -26,7 +26,7 @@ ANALYSES = [
 CURVES = ["diagnostics", "curves", "curve_checks", "parameters", "ranks"]
 
 RESULTS = {
-    "ratings": [*CLEANING, "predictions", *FIT, "surfaces", *CORRELATIONS, *CHECKS],
+    "ratings": [*CLEANING, "predictions", "diagnostics", "surfaces", *CORRELATIONS, *CHECKS],
     "learning": [*CLEANING, *ANALYSES, *CURVES],
 }
 
