@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks import fits, library, pipeline
 
-PARTS = ("fits", "pipeline", "library")
+PARTS = ("fits", "dense", "pipeline", "library")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("parts", nargs="*", choices=PARTS, help="by default, all")
@@ -20,6 +20,7 @@ with threadpool_limits(1):  # as in every rule
     if "fits" in parts:
         yardstick_seconds = fits.beside_yardstick("oneill2021", arguments.peer)
         fits.beside_yardstick("morris2019", arguments.peer)
+    if "dense" in parts:
         fits.beside_dense_model("oneill2021")
     if "pipeline" in parts:
         pipeline.commands(yardstick_seconds)

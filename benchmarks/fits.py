@@ -67,6 +67,9 @@ def beside_dense_model(name: str) -> None:
     fast = stan_data(runner, trials, study.priors, study.repeated_measures)
     dense = cmdstanpy.CmdStanModel(exe_file=compile_program(appendix.SOURCE))
 
+    # Its full 100 x 100 kernel needs more jitter to factor. That does not change the cost.
+    jitters = {name: 1e4 * fast[name] for name in ("jitter_focal", "jitter_alternate")}
+
     def milliseconds(model: cmdstanpy.CmdStanModel, data: dict) -> float:
         """Steps so short that every draw takes the full tree of gradients."""
         start = cpu_seconds()
@@ -78,7 +81,7 @@ def beside_dense_model(name: str) -> None:
 
     ours, plain = (
         milliseconds(runner.model, fast),
-        milliseconds(dense, appendix.appendix_data(trials, fast)),
+        milliseconds(dense, appendix.appendix_data(trials, fast | jitters)),
     )
     show(
         f"{name}: milliseconds a gradient",
