@@ -52,5 +52,5 @@ model {
   slope ~ normal(0, prior_slope_sd);
   participant_sd ~ normal(0, prior_participant_sd);
   target += log_prior_effect;
-  correct ~ binomial_logit(total, intercept + trial * slope + effect[participant]);
+  correct ~ binomial_logit_glm(total, trial, (intercept + effect)[participant], slope);
 }

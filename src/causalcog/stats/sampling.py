@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cmdstanpy
@@ -68,7 +68,11 @@ class Runner:
         self, name: str, data: StanData, dims: Mapping[str, list[str]], coords: Mapping[str, list]
     ) -> Fit:
         """The first attempt that converges, or else the last. `dims` names what to keep."""
+        diverged = False
         for number, attempt in enumerate(ATTEMPTS, 1):
+            if number == 2 and not diverged:
+                # Among thousands of values one R-hat is high by chance. More draws cure that.
+                attempt = replace(ATTEMPTS[0], draws=attempt.draws)
             draws = self._attempt(data, attempt, dims, coords)
             settings = {
                 "attempt": number,
@@ -83,6 +87,7 @@ class Runner:
             diagnostics = diagnose(name, draws, settings)
             if diagnostics.converged:
                 break
+            diverged = diagnostics.divergences > 0
             log.info("attempt %d of %d missed: %s", number, len(ATTEMPTS), diagnostics.misses)
         return Fit(draws, diagnostics)
 

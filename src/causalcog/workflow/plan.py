@@ -33,7 +33,7 @@ AFTER_CLEANING = {
 
 
 def scaled(amount: int) -> Callable[[Any, int], int]:
-    """A resource that doubles with each retry. Amounts are about twice what the papers need."""
+    """A resource that doubles with each retry. docs/speed.md has the measured needs."""
     return lambda wildcards, attempt: amount * 2 ** (attempt - 1)
 
 
