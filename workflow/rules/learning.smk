@@ -75,7 +75,7 @@ rule curves:
         ENVIRONMENT
     threads: PLAN.config.sampler.chains
     resources:
-        mem_mb=scaled(800),
+        mem_mb=scaled(1000),
         runtime=scaled(30),
     params:
         study=PLAN.study("priors"),
