@@ -34,11 +34,13 @@ benchmark: env .peer/ready
 
 env: .conda/ready
 
+# The variable keeps conda off Anaconda's own channels. Listing `nodefaults` would too, but
+# conda 26.7 takes that for a channel's name.
 .conda/ready: environment.yml pyproject.toml
 	$(if $(CONDA),,$(error Install micromamba, mamba or conda first: https://conda-forge.org/download))
 	$(if $(word 2,$(CURDIR)),$(error CmdStan cannot compile from a folder with a space in its path. Move this checkout))
 	rm -rf .conda
-	"$(CONDA)" env create --yes -p "$(ENV)" -f environment.yml
+	CONDA_DEFAULT_CHANNELS=conda-forge "$(CONDA)" env create --yes -p "$(ENV)" -f environment.yml
 	$(RUN) python -m pip install --no-deps --editable .
 	touch $@
 

@@ -1,7 +1,6 @@
 # The tested versions. `make env` builds this in .conda/ and installs causalcog into it.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.12
   - cmdstan=2.39.0
