@@ -28,6 +28,7 @@ def _figure(ranks: pd.DataFrame, summary: pd.DataFrame) -> Figure:
         verdict = "" if row.passed else ": FAILS"
         coverage = f"covers {row.coverage66:.0%} and {row.coverage95:.0%}"
         axes.set_title(f"{row.quantity}{verdict}\n{coverage}", size="small")
+        axes.margins(y=0.25)
         axes.set(xlim=(0, 1), xticks=[0, 0.5, 1])
     first = summary.iloc[0]
     figure.supxlabel(
