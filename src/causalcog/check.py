@@ -71,7 +71,7 @@ def check(given: str) -> str:
             )
         )
         # One cell is enough to show that the user's own models run.
-        structures = {name: study.all_structures[name] for name in trials["structure"].unique()}
+        structures = study.structures_named(trials["structure"].unique())
         predict_grid(structures, levels[0][:1], levels[1][:1], with_own_models(study.models))  # type: ignore[arg-type]
     for name, title in SECTIONS.items():
         if len(tables[name]):

@@ -8,6 +8,6 @@ from causalcog.workflow.job import job
 with job(snakemake):
     study = study_from_json(snakemake.params.study)
     grid = Grid.of(read_table(snakemake.input[0]))
-    structures = {name: study.all_structures[name] for name in grid.structures}
+    structures = study.structures_named(grid.structures)
     table = predict_grid(structures, grid.p_focal, grid.p_alternate, with_own_models(study.models))
     write_table(table, snakemake.output[0])

@@ -16,7 +16,6 @@ from causalcog.strength.models import with_own_models
 from causalcog.strength.predict import NEGLIGIBLE, predict_grid
 from causalcog.studies.columns import AXES
 from causalcog.studies.schema import RatingsStudy
-from causalcog.studies.simulations import Recovery
 
 UNCONVERGED = "unconverged"
 
@@ -35,12 +34,11 @@ def recover(
     runner: Runner,
     study: RatingsStudy,
     trials: pd.DataFrame,
-    settings: Recovery,
     truth: str,
     participants: int,
 ) -> pd.DataFrame:
     """The share of simulated studies in which each model ranks first. Ties share the win."""
-    models, grid = with_own_models(study.models), Grid.of(trials)
+    settings, models, grid = study.recovery, with_own_models(study.models), Grid.of(trials)
     ratings = true_ratings(grid, study.all_structures, models[truth], settings)
     rng = np.random.default_rng([runner.seed, zlib.crc32(truth.encode()), participants])
     wins = pd.Series(0.0, [*models, UNCONVERGED])
@@ -54,7 +52,7 @@ def recover(
                 wins[UNCONVERGED] += 1
                 continue
             means = rating_distribution(fit.draws["posterior"].to_dataset()).mean
-        structures = {name: study.all_structures[name] for name in seen.structures}
+        structures = study.structures_named(seen.structures)
         predictions = predict_grid(structures, seen.p_focal, seen.p_alternate, models)
         ranking = rank_models(means, seen.counts(data) > 0, seen, predictions)
         overall = ranking.tail(len(models))

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal, Self
@@ -198,6 +199,10 @@ class RatingsStudy(BaseStudy[RatingsSimulation]):
             else one
             for name, one in (BUILT_IN | self.structures).items()
         }
+
+    def structures_named(self, names: Iterable[str]) -> dict[str, Structure]:
+        every = self.all_structures
+        return {name: every[name] for name in names}
 
 
 class Condition(Strict):
