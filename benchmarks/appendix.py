@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from causalcog.ratings.design import Grid
+from causalcog.ratings.surface.grid import Grid
 
 SOURCE = Path(__file__).with_suffix(".stan")
 

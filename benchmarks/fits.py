@@ -10,13 +10,13 @@ import pandas as pd
 
 from benchmarks import appendix
 from benchmarks.timing import cpu_seconds, output_of, show
-from causalcog.check import clean_study
+from causalcog.commands.check import clean_study
 from causalcog.files import ROOT
-from causalcog.ratings.fit import fit_ratings, stan_data
-from causalcog.stats.compile import compile_program
-from causalcog.stats.sampling import Runner
-from causalcog.studies.load import load_study
-from causalcog.studies.schema import RatingsStudy
+from causalcog.ratings.surface.fit import fit_ratings, stan_data
+from causalcog.stats.stan.compile import compile_program
+from causalcog.stats.stan.runner import Runner
+from causalcog.study.load import load_study
+from causalcog.study.schema import RatingsStudy
 from causalcog.tables import write_table
 from causalcog.workflow.config import default_config
 

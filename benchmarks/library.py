@@ -11,16 +11,16 @@ import pandas as pd
 
 from benchmarks.timing import output_of, seconds, show
 from causalcog import api
-from causalcog.check import clean_study
+from causalcog.commands.check import clean_study
 from causalcog.learning import events
 from causalcog.learning.contrasts import contrasts
-from causalcog.learning.learner import replay
+from causalcog.learning.learners.ideal import replay
 from causalcog.learning.responses import edge_responses
 from causalcog.learning.simulate import simulate
 from causalcog.ratings.simulate import simulate_file
-from causalcog.studies.load import load_study, parse_study
-from causalcog.studies.schema import RatingsStudy
-from causalcog.studies.simulations import LearningSimulation, RatingsSimulation
+from causalcog.study.load import load_study, parse_study
+from causalcog.study.schema import RatingsStudy
+from causalcog.study.simulations import LearningSimulation, RatingsSimulation
 from causalcog.tables import write_table
 
 GLMER = """

@@ -9,7 +9,7 @@ import pandas as pd
 
 from benchmarks.timing import output_of, seconds, show
 from causalcog.files import ROOT
-from causalcog.stats.compile import compile_program
+from causalcog.stats.stan.compile import compile_program
 
 FINISHED = re.compile(r"rule (\w+) took ([\d.]+) CPU s and (\d+) MB")
 # Designs and seeds that nothing was tuned on.

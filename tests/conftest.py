@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from causalcog.data.obtain import MIRROR
 from causalcog.files import ROOT
-from causalcog.stats.compile import compile_program
-from causalcog.stats.sampling import Runner
-from causalcog.studies.obtain import MIRROR
+from causalcog.stats.stan.compile import compile_program
+from causalcog.stats.stan.runner import Runner
 from causalcog.workflow.config import default_config
 
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)

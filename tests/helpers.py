@@ -13,16 +13,16 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from causalcog.check import clean_study
+from causalcog.causal.structure import BUILT_IN
+from causalcog.causal.theories import MODELS
+from causalcog.commands.check import clean_study
+from causalcog.data.obtain import MIRROR
 from causalcog.errors import UserError
 from causalcog.files import ROOT
 from causalcog.learning import simulate as learning
 from causalcog.ratings import simulate as ratings
-from causalcog.strength.models import MODELS
-from causalcog.strength.structure import BUILT_IN
-from causalcog.studies.load import load_study
-from causalcog.studies.obtain import MIRROR
-from causalcog.studies.simulations import LearningSimulation, RatingsSimulation
+from causalcog.study.load import load_study
+from causalcog.study.simulations import LearningSimulation, RatingsSimulation
 from causalcog.tables import read_table
 
 SMALL_GRID = {"p_focal": [0.2, 0.5, 0.9], "p_alternate": [0.1, 0.6, 1.0], "participants": 40}

@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
+from causalcog.audit.claims import KNOWN, NOT_REPRODUCED, REPRODUCED, audit
+from causalcog.audit.published import Published
 from causalcog.errors import UserError
-from causalcog.report.audit import KNOWN, NOT_REPRODUCED, REPRODUCED, audit
-from causalcog.report.published import Published
 
 ROWS = {"model": ["a", "b"], "r": [0.704, 0.2], "low95": [0.61, -0.1], "high95": [0.8, 0.5]}
 TABLES = {"fits": pd.DataFrame(ROWS)}

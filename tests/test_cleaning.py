@@ -3,12 +3,12 @@ import pandas as pd
 import pytest
 from helpers import cleaned, refusal, simulated_learning, simulated_ratings
 
-from causalcog.check import clean_study
+from causalcog.commands.check import clean_study
 from causalcog.errors import UserError
-from causalcog.learning.learner import replay
+from causalcog.learning.learners.ideal import replay
 from causalcog.learning.responses import edge_responses
 from causalcog.ratings.simulate import as_qualtrics_export
-from causalcog.studies.load import load_study, parse_study
+from causalcog.study.load import load_study, parse_study
 
 ATTENTIVE = {"column": "attention", "is": "yes"}
 COLUMNS = [

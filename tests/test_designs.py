@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from helpers import run_workflow, simulated_learning, simulated_ratings, table, write_study
 
-from causalcog.studies.simulations import TENTHS
+from causalcog.study.simulations import TENTHS
 from causalcog.tables import select
 
 pytestmark = pytest.mark.heavy

@@ -6,7 +6,7 @@ import shlex
 import pytest
 from helpers import NO_MIRROR, run
 
-from causalcog.check import check
+from causalcog.commands.check import check
 from causalcog.files import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -7,18 +7,18 @@ from helpers import run_workflow, simulated_ratings, write_study
 from scipy.stats import norm
 
 from causalcog.calibration.ranks import rank_truths, summarise_ranks
+from causalcog.causal.structure import BUILT_IN
+from causalcog.causal.theories import MODELS
 from causalcog.files import ROOT
-from causalcog.ratings.design import Grid
-from causalcog.ratings.fit import fit_ratings
-from causalcog.ratings.repeated import design_effects
 from causalcog.ratings.simulate import true_ratings
-from causalcog.ratings.surfaces import surface_table
-from causalcog.stats.compile import compile_program, program_text
-from causalcog.stats.sampling import Runner
-from causalcog.strength.models import MODELS
-from causalcog.strength.structure import BUILT_IN
-from causalcog.studies.priors import RatingsPriors
-from causalcog.studies.simulations import Raters
+from causalcog.ratings.surface.fit import fit_ratings
+from causalcog.ratings.surface.grid import Grid
+from causalcog.ratings.surface.posterior import surface_table
+from causalcog.ratings.surface.repeats import design_effects
+from causalcog.stats.stan.compile import compile_program, program_text
+from causalcog.stats.stan.runner import Runner
+from causalcog.study.priors import RatingsPriors
+from causalcog.study.simulations import Raters
 from causalcog.tables import read_table
 
 

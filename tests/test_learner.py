@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from causalcog.api import UserError, posterior
-from causalcog.learning import explanations
 from causalcog.learning.asymptotes import limits
-from causalcog.learning.events import Setting, events, joint_table, observation_likelihood
-from causalcog.learning.graphs import devices, from_bits
+from causalcog.learning.devices import explanations
+from causalcog.learning.devices.events import Setting, events, joint_table, observation_likelihood
+from causalcog.learning.devices.graphs import devices, from_bits
 from causalcog.learning.information import all_tests, expected_gains, information_gain
-from causalcog.learning.learner import BELIEFS, replay
+from causalcog.learning.learners.ideal import BELIEFS, replay
 from causalcog.learning.simulate import FREE, OFF, ON, explain, run_devices
-from causalcog.studies.simulations import LearningSimulation
+from causalcog.study.simulations import LearningSimulation
 
 PAPER = Setting(3, 0.5, 0.1, 0.9)
 chance = st.floats(0.05, 0.95)

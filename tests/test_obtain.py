@@ -3,8 +3,8 @@ import hashlib
 import pytest
 from helpers import send, serving
 
+from causalcog.data.obtain import MIRROR, obtain
 from causalcog.errors import UserError
-from causalcog.studies.obtain import MIRROR, obtain
 
 BODY = b"a,b\n1,2\n"
 CHECKSUM = hashlib.sha256(BODY).hexdigest()

@@ -6,11 +6,11 @@ import pytest
 from helpers import expected, planned_rules, run_workflow, table, write_study
 
 from causalcog.api import posterior
-from causalcog.check import clean_study
+from causalcog.audit.claims import NOT_REPRODUCED, REPRODUCED
+from causalcog.commands.check import clean_study
 from causalcog.files import sha256
-from causalcog.learning.learner import BELIEFS
-from causalcog.report.audit import NOT_REPRODUCED, REPRODUCED
-from causalcog.studies.load import data_paths, load_study, parse_study
+from causalcog.learning.learners.ideal import BELIEFS
+from causalcog.study.load import data_paths, load_study, parse_study
 from causalcog.tables import read_table, select
 
 pytestmark = pytest.mark.heavy

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from causalcog.studies import reading
+from causalcog.data.readers import sheet as reading
 from causalcog.tables import read_table, write_table
 
 HEADER = ["participant", "vignette", "structure", "p_focal", "p_alternate", "judgment"]

@@ -10,16 +10,16 @@ from scipy.special import expit
 from benchmarks import appendix
 from causalcog.errors import UserError
 from causalcog.learning import curves
-from causalcog.ratings.design import Grid
-from causalcog.ratings.fit import fit_ratings, stan_data
-from causalcog.ratings.kernel import kernels
-from causalcog.ratings.working import split_components
-from causalcog.stats.compile import compile_program
-from causalcog.stats.draws import load_posterior
-from causalcog.stats.sampler import Sampler
-from causalcog.stats.sampling import ATTEMPTS, Runner, require_convergence
-from causalcog.studies.priors import LearningPriors, RatingsPriors
-from causalcog.studies.simulations import TENTHS
+from causalcog.ratings.surface.fit import fit_ratings, stan_data
+from causalcog.ratings.surface.grid import Grid
+from causalcog.ratings.surface.kernel import kernels
+from causalcog.ratings.surface.normal_approximation import split_components
+from causalcog.stats.stan.compile import compile_program
+from causalcog.stats.stan.draws import load_posterior
+from causalcog.stats.stan.runner import ATTEMPTS, Runner, require_convergence
+from causalcog.study.priors import LearningPriors, RatingsPriors
+from causalcog.study.sampler import Sampler
+from causalcog.study.simulations import TENTHS
 
 pytestmark = pytest.mark.heavy
 

@@ -6,26 +6,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import integrate, optimize, stats
 
+from causalcog.causal.predict import predict_grid
+from causalcog.causal.structure import BUILT_IN
+from causalcog.causal.theories import MODELS
 from causalcog.learning.contrasts import contrasts
 from causalcog.learning.evidence import fit_lapses
-from causalcog.learning.learner import replay
+from causalcog.learning.learners.ideal import replay
 from causalcog.learning.responses import edge_responses
 from causalcog.learning.shares import Bootstrap
 from causalcog.ratings.cell_means import cell_mean_correlations
 from causalcog.ratings.checks import noise_ceilings
 from causalcog.ratings.correlations import pearson
-from causalcog.ratings.design import Grid
-from causalcog.ratings.kernel import draw_slopes, jitter
-from causalcog.ratings.ordered_beta import OrderedBeta
-from causalcog.ratings.repeated import design_effects
 from causalcog.ratings.simulate import rate, true_ratings
 from causalcog.ratings.stability import stability_tables
-from causalcog.stats.convergence import Diagnostics
+from causalcog.ratings.surface.grid import Grid
+from causalcog.ratings.surface.kernel import draw_slopes, jitter
+from causalcog.ratings.surface.repeats import design_effects
+from causalcog.stats.families.ordered_beta import OrderedBeta
 from causalcog.stats.mixed_logit import fit_mixed_logit
-from causalcog.strength.models import MODELS
-from causalcog.strength.predict import predict_grid
-from causalcog.strength.structure import BUILT_IN
-from causalcog.studies.simulations import TENTHS, Raters
+from causalcog.stats.stan.convergence import Diagnostics
+from causalcog.study.simulations import TENTHS, Raters
 
 
 def test_mixed_logit_equals_lme4():

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from causalcog.api import UserError, predict
-from causalcog.strength.predict import MEASURES
+from causalcog.causal.predict import MEASURES
 
 inside = st.floats(0.01, 0.99)
 

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from causalcog.causal.predict import predict_grid
+from causalcog.causal.structure import BUILT_IN, Structure
+from causalcog.causal.theories import MODELS, Model
+from causalcog.causal.worlds import Worlds
 from causalcog.errors import UserError, suggestion
-from causalcog.learning.explanations import MAX_NODES
-from causalcog.learning.graphs import devices
-from causalcog.learning.learner import BELIEFS, beliefs
+from causalcog.learning.devices.explanations import MAX_NODES
+from causalcog.learning.devices.graphs import devices
+from causalcog.learning.learners.ideal import BELIEFS, beliefs
 from causalcog.learning.trials import code_trials
-from causalcog.strength.models import MODELS, Model
-from causalcog.strength.predict import predict_grid
-from causalcog.strength.structure import BUILT_IN, Structure
-from causalcog.strength.worlds import Worlds
-from causalcog.studies.columns import EXPLANATION, NODES, pair_names, per_node
+from causalcog.study.columns import EXPLANATION, NODES, pair_names, per_node
 from causalcog.validation import Probability, Strict, validate
 
 __all__ = ["Posterior", "UserError", "Worlds", "posterior", "predict"]

@@ -67,11 +67,11 @@ def main(argv: list[str] | None = None) -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         if arguments.command == "check":
-            from causalcog.check import check
+            from causalcog.commands.check import check
 
             print(check(arguments.study))
         else:
-            from causalcog.studies.template import write_template
+            from causalcog.commands.new import write_template
 
             path = write_template(arguments.kind, arguments.file, arguments.output)
             print(f"Wrote {path}. Read it through, then run `causalcog check` on it.")

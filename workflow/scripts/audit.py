@@ -1,6 +1,6 @@
-from causalcog.report.audit import audit
-from causalcog.report.published import load_published
-from causalcog.studies.load import study_from_json
+from causalcog.audit.claims import audit
+from causalcog.audit.published import load_published
+from causalcog.study.load import study_from_json
 from causalcog.tables import read_tables, write_tables
 from causalcog.workflow.job import job
 

@@ -1,5 +1,5 @@
 from causalcog.learning.clean import clean
-from causalcog.studies.load import data_paths, study_from_json
+from causalcog.study.load import data_paths, study_from_json
 from causalcog.tables import write_tables
 from causalcog.workflow.job import job
 

@@ -1,7 +1,7 @@
 import shutil
 
 from causalcog.files import ROOT, atomic
-from causalcog.stats.compile import compile_program
+from causalcog.stats.stan.compile import compile_program
 from causalcog.workflow.job import job
 
 with job(snakemake):

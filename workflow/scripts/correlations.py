@@ -1,6 +1,6 @@
 from causalcog.ratings.comparison import correlation_tables
-from causalcog.ratings.surfaces import rating_distribution
-from causalcog.stats.draws import load_posterior
+from causalcog.ratings.surface.posterior import rating_distribution
+from causalcog.stats.stan.draws import load_posterior
 from causalcog.tables import read_tables, write_tables
 from causalcog.workflow.job import job
 

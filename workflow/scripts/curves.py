@@ -1,6 +1,6 @@
 from causalcog.learning.curves import Scores, curve_tables, fit_curves
-from causalcog.stats.sampling import require_convergence
-from causalcog.studies.load import study_from_json
+from causalcog.stats.stan.runner import require_convergence
+from causalcog.study.load import study_from_json
 from causalcog.tables import read_tables, write_tables
 from causalcog.workflow.job import job
 from causalcog.workflow.stan import runner_for, unconverged_path

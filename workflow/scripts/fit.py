@@ -1,7 +1,7 @@
-from causalcog.ratings.fit import fit_ratings
-from causalcog.stats.draws import save_draws
-from causalcog.stats.sampling import require_convergence
-from causalcog.studies.load import study_from_json
+from causalcog.ratings.surface.fit import fit_ratings
+from causalcog.stats.stan.draws import save_draws
+from causalcog.stats.stan.runner import require_convergence
+from causalcog.study.load import study_from_json
 from causalcog.tables import read_table, write_table
 from causalcog.workflow.job import job
 from causalcog.workflow.stan import runner_for, unconverged_path

@@ -1,6 +1,6 @@
 from causalcog.ratings.checks import check_tables
-from causalcog.stats.draws import load_posterior
-from causalcog.studies.load import study_from_json
+from causalcog.stats.stan.draws import load_posterior
+from causalcog.study.load import study_from_json
 from causalcog.tables import read_table, write_tables
 from causalcog.workflow.job import job
 

@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from causalcog.studies.obtain import obtain
+from causalcog.data.obtain import obtain
 from causalcog.workflow.job import job
 
 with job(snakemake):

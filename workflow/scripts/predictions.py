@@ -1,7 +1,7 @@
-from causalcog.ratings.design import Grid
-from causalcog.strength.models import with_own_models
-from causalcog.strength.predict import predict_grid
-from causalcog.studies.load import study_from_json
+from causalcog.causal.predict import predict_grid
+from causalcog.causal.theories import with_own_models
+from causalcog.ratings.surface.grid import Grid
+from causalcog.study.load import study_from_json
 from causalcog.tables import read_table, write_table
 from causalcog.workflow.job import job
 

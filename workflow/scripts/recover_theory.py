@@ -1,5 +1,5 @@
 from causalcog.ratings.recovery import recover
-from causalcog.studies.load import study_from_json
+from causalcog.study.load import study_from_json
 from causalcog.tables import read_table, write_table
 from causalcog.workflow.job import job
 from causalcog.workflow.stan import runner_for

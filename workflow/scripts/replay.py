@@ -1,4 +1,4 @@
-from causalcog.learning.learner import replay
+from causalcog.learning.learners.ideal import replay
 from causalcog.tables import read_table, write_table
 from causalcog.workflow.job import job
 

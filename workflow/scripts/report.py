@@ -2,7 +2,7 @@ from pathlib import Path
 
 from causalcog.files import write_text
 from causalcog.report.pages import report_page
-from causalcog.studies.load import study_from_json
+from causalcog.study.load import study_from_json
 from causalcog.tables import read_tables
 from causalcog.workflow.job import job
 

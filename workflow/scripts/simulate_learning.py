@@ -1,7 +1,7 @@
 import json
 
 from causalcog.learning.simulate import simulate
-from causalcog.studies.simulations import LearningSimulation
+from causalcog.study.simulations import LearningSimulation
 from causalcog.tables import write_table
 from causalcog.workflow.job import job
 

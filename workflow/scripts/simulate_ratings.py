@@ -1,8 +1,8 @@
 import json
 
 from causalcog.ratings.simulate import simulate_file
-from causalcog.studies.load import study_from_json
-from causalcog.studies.simulations import RatingsSimulation
+from causalcog.study.load import study_from_json
+from causalcog.study.simulations import RatingsSimulation
 from causalcog.tables import write_table
 from causalcog.workflow.job import job
 

@@ -1,6 +1,6 @@
+from causalcog.causal.theories import with_own_models
 from causalcog.ratings.stability import stability_tables
-from causalcog.strength.models import with_own_models
-from causalcog.studies.load import study_from_json
+from causalcog.study.load import study_from_json
 from causalcog.tables import read_tables, write_tables
 from causalcog.workflow.job import job
 

@@ -1,6 +1,6 @@
-from causalcog.ratings.surfaces import surface_table
-from causalcog.stats.draws import load_posterior
-from causalcog.studies.load import study_from_json
+from causalcog.ratings.surface.posterior import surface_table
+from causalcog.stats.stan.draws import load_posterior
+from causalcog.study.load import study_from_json
 from causalcog.tables import read_table, write_table
 from causalcog.workflow.job import job
 

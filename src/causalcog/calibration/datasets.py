@@ -12,13 +12,13 @@ from scipy import stats
 from scipy.special import expit
 
 from causalcog.learning.curves import Scores, fit_curves
-from causalcog.ratings.fit import fit_ratings
-from causalcog.ratings.kernel import jitter
-from causalcog.ratings.ordered_beta import OrderedBeta
-from causalcog.ratings.surfaces import rating_distribution, slope_draws
-from causalcog.stats.draws import pooled
-from causalcog.stats.sampling import Fit, Runner
-from causalcog.studies.priors import LearningPriors, RatingsPriors
+from causalcog.ratings.surface.fit import fit_ratings
+from causalcog.ratings.surface.kernel import jitter
+from causalcog.ratings.surface.posterior import rating_distribution, slope_draws
+from causalcog.stats.families.ordered_beta import OrderedBeta
+from causalcog.stats.stan.draws import pooled
+from causalcog.stats.stan.runner import Fit, Runner
+from causalcog.study.priors import LearningPriors, RatingsPriors
 
 # Each quantity's true value and its posterior draws.
 type Quantities = dict[str, tuple[float, np.ndarray]]

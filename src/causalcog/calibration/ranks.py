@@ -8,7 +8,7 @@ from scipy import stats
 
 from causalcog.calibration.datasets import EXPERIMENTS
 from causalcog.stats.intervals import summarise_posterior
-from causalcog.stats.sampling import Runner
+from causalcog.stats.stan.runner import Runner
 
 # The chance that a right program fails, over all of its quantities together.
 FALSE_ALARM = 0.01

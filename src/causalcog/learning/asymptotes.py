@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import rel_entr
 
-from causalcog.learning.events import Setting, joint_table, observation_likelihood
-from causalcog.learning.graphs import devices
+from causalcog.learning.devices.events import Setting, joint_table, observation_likelihood
+from causalcog.learning.devices.graphs import devices
 from causalcog.learning.trials import by_nodes, evidence_held, true_devices
-from causalcog.studies.columns import PARAMETERS
+from causalcog.study.columns import PARAMETERS
 
 INDISTINGUISHABLE = 1e-12  # Kullback-Leibler divergence a trial
 

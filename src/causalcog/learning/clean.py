@@ -6,10 +6,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from causalcog.learning import checks
-from causalcog.learning.graphs import STATES
+from causalcog.data.raw import Raw
+from causalcog.data.scales import on_unit_scale
+from causalcog.data.screening import screen
+from causalcog.learning import consistency as checks
+from causalcog.learning.devices.graphs import STATES
 from causalcog.learning.trials import evidence_held, intervened, node_counts, positions
-from causalcog.studies.columns import (
+from causalcog.study.columns import (
     EXPLANATION,
     NODES,
     ONE_CONDITION,
@@ -18,10 +21,7 @@ from causalcog.studies.columns import (
     per_node,
     per_pair,
 )
-from causalcog.studies.raw import Raw
-from causalcog.studies.scales import on_unit_scale
-from causalcog.studies.schema import LearningStudy
-from causalcog.studies.screening import screen
+from causalcog.study.schema import LearningStudy
 from causalcog.tables import map_distinct
 
 FORCED = {"on": "on", "off": "off", "free": "", "none": ""}

@@ -7,16 +7,16 @@ import pandas as pd
 import xarray as xr
 from scipy.special import expit
 
-from causalcog.learning.graphs import STATES
+from causalcog.learning.devices.graphs import STATES
 from causalcog.learning.shares import POOLED
 from causalcog.learning.trials import positions
-from causalcog.stats.draws import pooled
 from causalcog.stats.intervals import summarise_posterior
-from causalcog.stats.parameters import normal_tail, parameter_tables, positive_normal_tail
-from causalcog.stats.pilot import StanData, run_pilot
-from causalcog.stats.sampling import Fit, Runner
-from causalcog.studies.columns import per_pair
-from causalcog.studies.priors import LearningPriors
+from causalcog.stats.stan.draws import pooled
+from causalcog.stats.stan.parameters import normal_tail, parameter_tables, positive_normal_tail
+from causalcog.stats.stan.pilot import StanData, run_pilot
+from causalcog.stats.stan.runner import Fit, Runner
+from causalcog.study.columns import per_pair
+from causalcog.study.priors import LearningPriors
 
 DIMS = {"intercept": [], "slope": ["condition"], "participant_sd": [], "effect": ["person"]}
 

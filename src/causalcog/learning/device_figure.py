@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from causalcog.labels import label, wrapped
-from causalcog.learning.graphs import TYPE_NAMES, type_drawing
+from causalcog.learning.devices.graphs import TYPE_NAMES, type_drawing
 from causalcog.plotting import GREY, colours, intervals, legend_below, new_figure
 from causalcog.tables import Tables, select
 

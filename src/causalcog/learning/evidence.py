@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from causalcog.learning.graphs import STATES
+from causalcog.learning.devices.graphs import STATES
 from causalcog.learning.responses import belief_in, draw_states, model_beliefs, with_lapses
 
 RIVALS = ("explanations", "both")

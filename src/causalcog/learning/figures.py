@@ -21,7 +21,7 @@ from causalcog.plotting import (
     new_figure,
     panels,
 )
-from causalcog.stats.rank_figure import rank_figure
+from causalcog.stats.stan.rank_figure import rank_figure
 from causalcog.tables import Tables, select
 
 type Palette = Mapping[str, str]

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import entr
 
-from causalcog.learning.events import Setting, observation_likelihood
-from causalcog.learning.learner import beliefs
+from causalcog.learning.devices.events import Setting, observation_likelihood
+from causalcog.learning.learners.ideal import beliefs
 from causalcog.learning.trials import by_nodes, code_trials, evidence_held, intervened
 
 

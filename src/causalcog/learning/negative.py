@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from causalcog.learning.learner import BELIEFS
+from causalcog.learning.learners.ideal import BELIEFS
 from causalcog.learning.responses import NO_EDGE, belief_in
 from causalcog.learning.shares import Bootstrap, Shares, people_and_model
 

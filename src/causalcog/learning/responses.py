@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from causalcog.learning.graphs import STATES, devices
-from causalcog.learning.learner import BELIEFS
+from causalcog.learning.devices.graphs import STATES, devices
+from causalcog.learning.learners.ideal import BELIEFS
 from causalcog.learning.trials import by_nodes, evidence_held, positions, true_devices
-from causalcog.studies.columns import EXPLANATION, pair_names, per_pair
+from causalcog.study.columns import EXPLANATION, pair_names, per_pair
 from causalcog.tables import map_distinct
 
 KEY = ["participant", "set", "trial", "pair"]

@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 
 from causalcog.errors import UserError
-from causalcog.learning import explanations
-from causalcog.learning.events import spread
-from causalcog.learning.graphs import STATES, devices
-from causalcog.learning.learner import edge_marginals
+from causalcog.learning.devices import explanations
+from causalcog.learning.devices.events import spread
+from causalcog.learning.devices.graphs import STATES, devices
+from causalcog.learning.learners.ideal import edge_marginals
 from causalcog.learning.responses import draw_states, with_lapses
 from causalcog.learning.trials import code_trials
-from causalcog.studies.columns import NODES, PARAMETERS, per_node, per_pair
-from causalcog.studies.simulations import LearningSimulation
+from causalcog.study.columns import NODES, PARAMETERS, per_node, per_pair
+from causalcog.study.simulations import LearningSimulation
 
 FREE, ON, OFF = range(3)
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from causalcog.learning import explanations
-from causalcog.learning.events import Setting
-from causalcog.learning.explanations import UNSEEN
-from causalcog.learning.graphs import STATES, devices, from_bits
-from causalcog.studies.columns import NODES, PARAMETERS, per_node, per_pair
+from causalcog.learning.devices import explanations
+from causalcog.learning.devices.events import Setting
+from causalcog.learning.devices.explanations import UNSEEN
+from causalcog.learning.devices.graphs import STATES, devices, from_bits
+from causalcog.study.columns import NODES, PARAMETERS, per_node, per_pair
 
 EVIDENCE = ("observations", "explanations", "both")
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from causalcog.causal.predict import NEGLIGIBLE
 from causalcog.ratings.correlations import correlate
-from causalcog.ratings.design import Grid
+from causalcog.ratings.surface.grid import Grid
 from causalcog.stats.bootstrap import by_participant, percentile_intervals, resample_ratios
-from causalcog.strength.predict import NEGLIGIBLE
 
 
 def resampled_means(trials: pd.DataFrame, grid: Grid, resamples: int, seed: int) -> np.ndarray:

@@ -5,13 +5,18 @@ import pandas as pd
 import xarray as xr
 from scipy.special import betainc, gammaincc
 
-from causalcog.ratings.design import Grid
-from causalcog.ratings.ordered_beta import OrderedBeta
-from causalcog.ratings.repeated import design_effects, shared_level_sd
-from causalcog.ratings.surfaces import rating_distribution
+from causalcog.ratings.surface.grid import Grid
+from causalcog.ratings.surface.posterior import rating_distribution
+from causalcog.ratings.surface.repeats import design_effects, shared_level_sd
 from causalcog.stats.bootstrap import percentile_intervals
-from causalcog.stats.parameters import Tail, normal_tail, parameter_tables, positive_normal_tail
-from causalcog.studies.priors import RatingsPriors
+from causalcog.stats.families.ordered_beta import OrderedBeta
+from causalcog.stats.stan.parameters import (
+    Tail,
+    normal_tail,
+    parameter_tables,
+    positive_normal_tail,
+)
+from causalcog.study.priors import RatingsPriors
 
 REPLICATES = 200
 EDGES = np.linspace(0, 1, 22)  # an odd number of bins, so that one is centred on the midpoint

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from causalcog.studies.columns import AXES, RESPONSES
-from causalcog.studies.raw import Raw
-from causalcog.studies.scales import on_unit_scale
-from causalcog.studies.schema import RatingsStudy
-from causalcog.studies.screening import screen
+from causalcog.data.raw import Raw
+from causalcog.data.scales import on_unit_scale
+from causalcog.data.screening import screen
+from causalcog.study.columns import AXES, RESPONSES
+from causalcog.study.schema import RatingsStudy
 
 MAX_LEVELS = 50
 MAX_CELLS = 5000  # over all structures

@@ -5,12 +5,12 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from causalcog.causal.predict import NEGLIGIBLE
 from causalcog.ratings.cell_means import cell_mean_correlations
 from causalcog.ratings.correlations import INTERVALS, KEY, correlate, pearson, why_undefined
-from causalcog.ratings.design import Grid
+from causalcog.ratings.surface.grid import Grid
 from causalcog.stats.intervals import summarise_posterior
-from causalcog.strength.predict import NEGLIGIBLE
-from causalcog.studies.columns import MAIN_MEASURE, SIGN
+from causalcog.study.columns import MAIN_MEASURE, SIGN
 from causalcog.tables import select
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from causalcog.causal.predict import NEGLIGIBLE, UNCERTAINTIES
 from causalcog.ratings.clean import MIN_CELLS_TO_CORRELATE
-from causalcog.ratings.design import Grid
-from causalcog.strength.predict import NEGLIGIBLE, UNCERTAINTIES
-from causalcog.studies.columns import SIGN
+from causalcog.ratings.surface.grid import Grid
+from causalcog.study.columns import SIGN
 
 MEASURES_OF = {"judgment": ("mean",), "confidence": UNCERTAINTIES}
 KEY = ["structure", "response", "model", "measure"]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from causalcog.causal.predict import UNCERTAINTIES
 from causalcog.labels import MEASURE_LABELS, label, wrapped
 from causalcog.plotting import (
     GREY,
@@ -18,9 +19,8 @@ from causalcog.plotting import (
     new_figure,
     panels,
 )
-from causalcog.ratings.surface_figure import surface_figure
-from causalcog.stats.rank_figure import rank_figure
-from causalcog.strength.predict import UNCERTAINTIES
+from causalcog.ratings.surface.figure import surface_figure
+from causalcog.stats.stan.rank_figure import rank_figure
 from causalcog.tables import Tables, select
 
 

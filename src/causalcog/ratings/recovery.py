@@ -6,16 +6,16 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
+from causalcog.causal.predict import NEGLIGIBLE, predict_grid
+from causalcog.causal.theories import with_own_models
 from causalcog.ratings.comparison import rank_models
-from causalcog.ratings.design import Grid
-from causalcog.ratings.fit import fit_ratings
 from causalcog.ratings.simulate import rate, true_ratings
-from causalcog.ratings.surfaces import rating_distribution
-from causalcog.stats.sampling import Runner
-from causalcog.strength.models import with_own_models
-from causalcog.strength.predict import NEGLIGIBLE, predict_grid
-from causalcog.studies.columns import AXES
-from causalcog.studies.schema import RatingsStudy
+from causalcog.ratings.surface.fit import fit_ratings
+from causalcog.ratings.surface.grid import Grid
+from causalcog.ratings.surface.posterior import rating_distribution
+from causalcog.stats.stan.runner import Runner
+from causalcog.study.columns import AXES
+from causalcog.study.schema import RatingsStudy
 
 UNCONVERGED = "unconverged"
 

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
+from causalcog.causal.predict import NEGLIGIBLE, predict_grid
+from causalcog.causal.structure import Structure
+from causalcog.causal.theories import Model, with_own_models
 from causalcog.errors import UserError, suggestion
-from causalcog.ratings.design import Grid
-from causalcog.ratings.ordered_beta import OrderedBeta
-from causalcog.strength.models import Model, with_own_models
-from causalcog.strength.predict import NEGLIGIBLE, predict_grid
-from causalcog.strength.structure import Structure
-from causalcog.studies.columns import MAIN_MEASURE, SIGN
-from causalcog.studies.schema import RatingsStudy
-from causalcog.studies.simulations import Raters, RatingsSimulation
+from causalcog.ratings.surface.grid import Grid
+from causalcog.stats.families.ordered_beta import OrderedBeta
+from causalcog.study.columns import MAIN_MEASURE, SIGN
+from causalcog.study.schema import RatingsStudy
+from causalcog.study.simulations import Raters, RatingsSimulation
 from causalcog.tables import select
 
 

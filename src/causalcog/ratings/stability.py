@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from causalcog.causal.predict import NEGLIGIBLE, predict_cells
+from causalcog.causal.structure import Structure
+from causalcog.causal.theories import Model
 from causalcog.ratings.comparison import overall_r
-from causalcog.ratings.design import Grid
-from causalcog.strength.models import Model
-from causalcog.strength.predict import NEGLIGIBLE, predict_cells
-from causalcog.strength.structure import Structure
+from causalcog.ratings.surface.grid import Grid
 
 STABILITIES = np.arange(20) / 20
 FOLDS = 5

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from causalcog.report.prose import excludes_zero, listed, percent, points, with_interval
-from causalcog.studies.columns import ONE_CONDITION
-from causalcog.studies.schema import LearningStudy
+from causalcog.prose import excludes_zero, listed, percent, points, with_interval
+from causalcog.study.columns import ONE_CONDITION
+from causalcog.study.schema import LearningStudy
 from causalcog.tables import Tables, select
 
 TABLES = {

@@ -7,12 +7,13 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from causalcog import prose
+from causalcog.audit.published import load_published
 from causalcog.labels import label
-from causalcog.report import learning, prose, ratings, summary
+from causalcog.report import learning, ratings, summary
 from causalcog.report.captions import CAPTIONS, FIT_CHECKS
 from causalcog.report.provenance import provenance
-from causalcog.report.published import load_published
-from causalcog.studies.schema import Study
+from causalcog.study.schema import Study
 from causalcog.tables import Tables
 
 MAX_ROWS = 300  # of one table on a page; its file has them all

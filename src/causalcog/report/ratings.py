@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import pandas as pd
 
 from causalcog.labels import AXIS_LABELS, MEASURE_LABELS, label
-from causalcog.report.prose import counted, listed, with_interval
-from causalcog.studies.columns import MAIN_MEASURE
-from causalcog.studies.schema import RatingsStudy
+from causalcog.prose import counted, listed, with_interval
+from causalcog.study.columns import MAIN_MEASURE
+from causalcog.study.schema import RatingsStudy
 from causalcog.tables import Tables, select
 
 CLEAR_WIN = 0.95

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from causalcog.report.audit import KNOWN, NOT_REPRODUCED, REPRODUCED
-from causalcog.report.prose import counted, listed
+from causalcog.audit.claims import KNOWN, NOT_REPRODUCED, REPRODUCED
+from causalcog.prose import counted, listed
 from causalcog.tables import Tables
 
 PRIOR_CONFLICT = 0.01

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from causalcog.files import ROOT
-from causalcog.stats.sampler import Sampler
+from causalcog.study.sampler import Sampler
 from causalcog.validation import Strict, Texts, read_yaml, validate
 
 DEFAULTS = ROOT / "config" / "config.yaml"

@@ -4,13 +4,13 @@ import hashlib
 from collections.abc import Callable
 from typing import Any
 
+from causalcog.audit.published import load_published
+from causalcog.causal.theories import MODELS
 from causalcog.errors import UserError
 from causalcog.files import ROOT
-from causalcog.report.published import load_published
-from causalcog.stats.compile import program_text
-from causalcog.strength.models import MODELS
-from causalcog.studies.load import data_path, load_study
-from causalcog.studies.schema import DataFile, RatingsStudy, Study
+from causalcog.stats.stan.compile import program_text
+from causalcog.study.load import data_path, load_study
+from causalcog.study.schema import DataFile, RatingsStudy, Study
 from causalcog.validation import validate
 from causalcog.workflow import outputs
 from causalcog.workflow.config import Config

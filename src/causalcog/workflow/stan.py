@@ -4,8 +4,8 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from causalcog.stats import sampling
-from causalcog.stats.sampler import Sampler
+from causalcog.stats.stan import runner as sampling
+from causalcog.study.sampler import Sampler
 
 
 def runner_for(snakemake: Any, quiet: bool = False) -> sampling.Runner:

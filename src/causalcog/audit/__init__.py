@@ -1,0 +1,1 @@
+"""Checking a paper's published numbers and conclusions against a run."""

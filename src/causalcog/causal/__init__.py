@@ -1,0 +1,1 @@
+"""Causal structures, the scenarios that people judge, and theories of causal strength."""

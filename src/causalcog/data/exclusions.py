@@ -1,0 +1,144 @@
+"""Applying exclusion rules in order, and accounting for every input row."""
+
+import numpy as np
+import pandas as pd
+
+from causalcog.data.extract import PREVIEW, ROW, SELECTED, WIDE
+from causalcog.data.raw import Raw
+from causalcog.data.scales import flag_ambiguous_commas
+from causalcog.data.spelling import TRUTH, value_key
+from causalcog.study.columns import LAYOUTS
+from causalcog.study.schema import Keep, Study
+
+
+class Ledger:
+    """Which rows remain, and how many participants and input rows each reason removed."""
+
+    def __init__(self, raw: Raw) -> None:
+        self.remaining = np.ones(len(raw.cells), dtype=bool)
+        self.lines: list[tuple[str, int, int]] = []
+        people = raw.cells["participant"].mask(raw.blank("participant"))
+        rows = raw.cells[ROW].mask(raw.cells[ROW] < 0)
+        self._codes = [pd.factorize(values)[0] for values in (people, rows)]
+        self.participants_read, self.rows_read = self.counts()
+
+    def counts(self) -> tuple[int, int]:
+        people, rows = (
+            int(np.count_nonzero(np.bincount(codes[self.remaining] + 1)[1:]))
+            for codes in self._codes
+        )
+        return people, rows
+
+    def drop(self, where: pd.Series, reason: str, always_list: bool = False) -> None:
+        if always_list or (self.remaining & where).any():
+            people, rows = self.counts()
+            self.remaining &= ~where.to_numpy()
+            people_left, rows_left = self.counts()
+            self.lines.append((reason, people - people_left, rows - rows_left))
+
+    def table(self) -> pd.DataFrame:
+        return pd.DataFrame(self.lines, columns=["reason", "participants", "rows"])
+
+
+def exclude(raw: Raw, study: Study) -> tuple[pd.DataFrame, dict[str, int], Raw]:
+    """Leave in `raw` only the trials to analyse.
+
+    Returns the exclusions, the totals, and every row of the people who stay, trial or not.
+    """
+    cells, ledger = raw.cells, Ledger(raw)
+    # Rules judge a person: a row of a wide file, or all rows with one id in a long one.
+    person = pd.Series(pd.factorize(cells["participant"])[0], cells.index)
+    person = person.mask(cells[WIDE], -1 - cells[ROW])
+
+    def for_any_row(where: pd.Series) -> pd.Series:
+        return where.groupby(person).transform("any")
+
+    answers = [name for name in LAYOUTS[study.kind].answers if name in raw]
+    answered = pd.Series(not answers, cells.index)  # an absent column is reported already
+    for name in answers:
+        answered |= ~raw.blank(name)
+    in_trial_file = cells[ROW] >= 0
+
+    # Or the rules would judge all rows with no id as one person.
+    raw.require("participant", answered & cells[SELECTED] & ~cells[PREVIEW])
+
+    ledger.drop(cells[PREVIEW], "Qualtrics preview or test")
+    ledger.drop(in_trial_file & ~cells[SELECTED], "not chosen by `rows`")
+    ledger.drop(in_trial_file & ~for_any_row(answered & cells[SELECTED]), "gave no response")
+    responded = cells.loc[ledger.remaining & in_trial_file, "participant"].nunique()
+    took_part = for_any_row(pd.Series(ledger.remaining, cells.index))
+
+    for rule in study.keep:
+        if rule.column not in raw:
+            continue
+        reason = rule.reason or _default_reason(rule)
+        given = ~raw.blank(rule.column) & for_any_row(pd.Series(ledger.remaining, cells.index))
+        if rule.unique:
+            given = ~raw.blank(rule.column) & took_part  # a first try counts even if it failed
+            values = raw.convert(rule.column, str.casefold, object)
+            first = person[given].groupby(values[given]).transform("first")
+            ledger.drop(for_any_row(given & (person != first.reindex(cells.index))), reason, True)
+            if rule.column == "participant" and not cells[WIDE].any():
+                raw.problems.append(
+                    "`unique` needs a column other than participant in a long file, such as a "
+                    "recruitment id: rows with one id are taken as one sitting"
+                )
+            continue
+        failed = given & ~_passes(raw, rule, given)
+        ledger.drop(for_any_row(failed), reason, always_list=True)
+        ledger.drop(~for_any_row(given), f"{reason} (no answer)")
+        if given.any() and not ledger.remaining.any():
+            example = raw.point_at(rule.column, given)[0]
+            raw.problems.append(f"{example} is an example of what the rule {reason!r} was given")
+            break
+
+    ledger.drop(~in_trial_file, "in a joined file only")
+    if study.kind == "ratings":  # a learner still saw the evidence on an unanswered trial
+        ledger.drop(~answered, "trial without a rating")
+    if not ledger.remaining.any():
+        counts = "; ".join(f"{why}: {rows:,} rows" for why, _, rows in ledger.lines)
+        raw.problems.append(f"{raw.places[0][0]}: everyone is excluded ({counts})")
+        raw.stop_if_problems()
+
+    raw.cells = cells[ledger.remaining].reset_index(drop=True)
+    raw.require("participant")
+    analysed, rows_kept = ledger.counts()
+    totals = {
+        "rows_read": ledger.rows_read,
+        "rows_kept": rows_kept,
+        "participants_read": ledger.participants_read,
+        "participants_responded": responded,
+        "responders_excluded": responded - analysed,
+        "participants": analysed,
+        "trials": len(raw.cells),
+    }
+    return (
+        ledger.table(),
+        totals,
+        raw.part(cells[for_any_row(pd.Series(ledger.remaining, cells.index))]),
+    )
+
+
+def _default_reason(rule: Keep) -> str:
+    if rule.unique:
+        return f"repeated {rule.column}"
+    if rule.one_of is not None:
+        return f"{rule.column} is not {' or '.join(rule.one_of)}"
+    bounds = {"under": rule.at_least, "over": rule.at_most}
+    limits = (f"{side} {bound:g}" for side, bound in bounds.items() if bound is not None)
+    return f"{rule.column} is {' or '.join(limits)}"
+
+
+def _passes(raw: Raw, rule: Keep, given: pd.Series) -> pd.Series:
+    if rule.one_of is not None:
+        allowed = {value_key(value) for value in rule.one_of}
+        for word in allowed & {"true", "false"}:  # exports write these as labels or as codes
+            allowed |= {other for other in TRUTH if TRUTH[other] == TRUTH[word]}
+        return raw.convert(rule.column, lambda cell: value_key(cell) in allowed, bool)
+    low = -np.inf if rule.at_least is None else rule.at_least
+    high = np.inf if rule.at_most is None else rule.at_most
+    raw.flag_codes_within(rule.column, low, high)
+    judged = raw.part(raw.cells[given])
+    flag_ambiguous_commas(judged, rule.column)
+    numbers = judged.numbers(rule.column).reindex(raw.cells.index)
+    return ~((numbers < low) | (numbers > high))

@@ -1,0 +1,53 @@
+"""Adding other files' columns to the trials."""
+
+from itertools import groupby
+
+import pandas as pd
+
+from causalcog.data.extract import PREVIEW, ROW, SELECTED, WIDE, Extraction, Part, fill_gaps
+from causalcog.data.raw import Raw, origin
+from causalcog.study.schema import DataFile
+
+
+def join(raw: Raw, parts: list[Part]) -> None:
+    # Files that one pattern matched are one table.
+    for _, same in groupby(parts, lambda part: _entry(part[0].file)):
+        sources, tables = zip(*same)
+        _join(raw, sources[0], fill_gaps(pd.concat(tables, ignore_index=True)))
+
+
+def _entry(file: DataFile) -> dict:
+    """The entry of the study file that a data file came from."""
+    return file.model_dump(exclude={"path"} if file.pattern else None)
+
+
+def _join(raw: Raw, source: Extraction, table: pd.DataFrame) -> None:
+    """Add a table's columns to the trials. Its rows that match none stay, to be counted."""
+    keys = source.file.join
+    table = table[table[SELECTED] & ~table[PREVIEW]].drop(columns=[ROW, SELECTED, PREVIEW, WIDE])
+    added = [name for name in table if name not in keys and origin(name) in table]
+    table = table.drop_duplicates([*keys, *added])
+
+    own = raw.part(table)
+    why = f"has rows that differ, and a joined file needs one for each {' and '.join(keys)}"
+    own.flag("participant", table.duplicated(keys), why)
+
+    trials = raw.cells
+    matched = pd.MultiIndex.from_frame(table[keys]).isin(
+        pd.MultiIndex.from_frame(trials.loc[trials[SELECTED], keys])
+    )
+    if not matched.any():
+        raw.problems.append(f"{source.path}: no row has the {' and '.join(keys)} of any trial")
+    elif len(keys) > 1 and not matched.all():
+        first = own.point_at(keys[keys[0] == "participant"], ~matched, short=True)[0]
+        raw.notes.append(f"{(~matched).sum():,} joined rows match no trial. The first is {first}.")
+    merged = trials.reset_index().merge(
+        table.drop_duplicates(keys), how="outer", on=keys, suffixes=("", "\0joined")
+    )
+    merged = merged.sort_values("index", kind="stable").drop(columns="index")
+    for name in [name for name in table if f"{name}\0joined" in merged]:
+        absent = merged[name].isna() | merged[name].isin(["", -1])
+        merged[name] = merged[name].mask(absent, merged.pop(f"{name}\0joined"))
+    raw.cells = fill_gaps(merged.reset_index(drop=True))
+    for name in (name for name in raw.cells if name.endswith(origin(""))):
+        raw.cells[name] = raw.cells[name].astype("int64")

@@ -1,0 +1,128 @@
+"""Text cells that remember where they came from, so that every problem can be pointed at."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from causalcog.data.spelling import TRUTH, as_number, value_key
+from causalcog.errors import UserError
+from causalcog.tables import map_distinct
+
+LISTED, LISTED_ALIKE = 20, 3  # problems of one kind, and with one value; the rest are counted
+NOT_AVAILABLE = ("", "NA", "N/A", "NaN", "null", "#N/A")
+ROWS_PER_PLACE = 2**32
+
+
+def origin(name: str) -> str:
+    """The companion column that holds, for each cell, its place and row as one number."""
+    return f"{name}\0origin"
+
+
+@dataclass
+class Raw:
+    """A study's files as one long table of text, under causalcog's column names."""
+
+    cells: pd.DataFrame = field(default_factory=pd.DataFrame)
+    missing: Mapping[str, list[str]] | list[str] = field(
+        default_factory=list
+    )  # by column, or for all
+    places: list[tuple[Path, str]] = field(default_factory=list)  # a file and a column of it
+    public_names: dict[Path, str] = field(default_factory=dict)  # of files named for people
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.cells
+
+    def part(self, cells: pd.DataFrame) -> "Raw":
+        """Other cells, whose problems and notes go to the same lists."""
+        return replace(self, cells=cells)
+
+    def new_origins(self, path: Path, column: str, rows: pd.Index) -> np.ndarray:
+        self.places.append((path, column))
+        return (len(self.places) - 1) * ROWS_PER_PLACE + rows.to_numpy()
+
+    def point_at(self, name: str, where: pd.Series | np.ndarray, short: bool = False) -> list[str]:
+        """File, row, column and value of the chosen cells."""
+        chosen = self.cells.loc[where, [name, origin(name)]]
+        # A cell that no file supplied has no origin; its participant's cell stands in.
+        supplied = chosen[origin(name)] >= 0
+        codes = chosen[origin(name)].where(supplied, self.cells.loc[where, origin("participant")])
+        codes = codes.drop_duplicates()
+        listed = codes.groupby(chosen.loc[codes.index, name]).head(LISTED_ALIKE).head(LISTED)
+        lines = []
+        for index, code in listed.items():
+            place, row = divmod(int(code), ROWS_PER_PLACE)
+            path, column = self.places[place]
+            value = chosen.at[index, name]
+            shown = repr(value[:60]) if value else "an empty cell"
+            column = column if supplied[index] else f"column {name!r}"
+            file = self.public_names.get(path, path.name) if short else path
+            lines.append(f"{file}, row {row}, {column}: {shown}")
+        if len(codes) > len(listed):
+            lines.append(f"each of {len(codes) - len(listed):,} more cells of {name}")
+        return lines
+
+    def flag(self, name: str, where: pd.Series | np.ndarray, why: str) -> None:
+        if where.any():
+            self.problems += [f"{cell} {why}" for cell in self.point_at(name, where)]
+
+    def stop_if_problems(self) -> None:
+        if problems := list(dict.fromkeys(self.problems)):
+            lines = (f"  - {problem}" for problem in problems)
+            raise UserError("\n".join(["The data cannot be analysed as they are:", *lines]))
+
+    def text(self, name: str) -> pd.Series:
+        """A column's cells; all empty if no file has the column."""
+        return self.cells[name] if name in self else pd.Series("", self.cells.index, dtype=object)
+
+    def convert(self, name: str, function: Callable, dtype: type = float) -> pd.Series:
+        return map_distinct(self.text(name), function, dtype)
+
+    def blank(self, name: str) -> pd.Series:
+        """Cells that are empty or hold a missing code. Codes do not apply to counters and ids."""
+        codes = {value_key(code) for code in (*NOT_AVAILABLE, *self._codes(name))}
+        return self.convert(name, lambda cell: value_key(cell) in codes, bool)
+
+    def _codes(self, name: str) -> list[str]:
+        if isinstance(self.missing, Mapping):
+            return self.missing.get(name, [])
+        return [] if name in ("participant", "set", "trial") else self.missing
+
+    def flag_codes_within(self, name: str, low: float, high: float) -> None:
+        """A missing code that is given for all columns may be a real value in this one."""
+        if not isinstance(self.missing, Mapping):
+            coded = self.blank(name) & self.convert(name, as_number).between(low, high)
+            why = "is a `missing` code, but also a possible value. Give `missing` for each column"
+            self.flag(name, coded, why)
+
+    def require(self, name: str, where: pd.Series | bool = True) -> None:
+        if name in self:
+            self.flag(name, self.blank(name) & where, "gives no value, and one is needed")
+
+    def numbers(self, name: str) -> pd.Series:
+        numbers = self.convert(name, as_number).mask(self.blank(name))
+        self.flag(name, ~np.isfinite(numbers) & ~self.blank(name), "is not a number")
+        return numbers.where(np.isfinite(numbers))
+
+    def choices[Value](self, name: str, allowed: Mapping[str, Value], hint: str = "") -> pd.Series:
+        """Each cell's meaning, or None where it is missing or unknown."""
+        meaning = {value_key(label): value for label, value in allowed.items()}
+        values = self.convert(name, lambda cell: meaning.get(value_key(cell)), object)
+        why = f"is not one of {', '.join(allowed)}. Recode it under `labels`{hint}"
+        self.flag(name, values.isna() & ~self.blank(name), why)
+        return values
+
+    def truth(self, name: str) -> pd.Series:
+        """1, 0 or NaN."""
+        return self.choices(name, TRUTH).astype(float)
+
+    def words(self, name: str) -> pd.Series:
+        """Free labels. Spellings that differ only in case or form take the commonest one."""
+        commonest: dict[str, str] = {}
+        for spelling in self.text(name).value_counts().index:
+            commonest.setdefault(value_key(spelling), spelling)
+        return self.convert(name, lambda cell: commonest[value_key(cell)], object)

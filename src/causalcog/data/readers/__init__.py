@@ -1,0 +1,1 @@
+"""Each format of data file, read into cells of text."""

@@ -1,0 +1,132 @@
+"""What must hold of learning trials before the learner sees them."""
+
+import numpy as np
+import pandas as pd
+
+from causalcog.data.raw import Raw
+from causalcog.learning.devices import explanations
+from causalcog.learning.devices.events import log_likelihood
+from causalcog.learning.trials import (
+    by_nodes,
+    code_trials,
+    evidence_held,
+    node_counts,
+    true_devices,
+)
+from causalcog.study.columns import EXPLANATION, NODES, per_node, per_pair
+from causalcog.study.schema import LearningStudy
+
+MAX_TRIALS = 1000  # in one set
+
+
+def check_silence(raw: Raw, told_only: pd.Series) -> None:
+    """With two nodes, no explanation tells the learner that none was true. Activations that were
+    recorded but not shown can prove that wrong, so this comes before they are masked."""
+    if "explanation_x" in raw:
+        silent = told_only & raw.blank("true_AC") & raw.blank("explanation_x")
+        alike = ~raw.blank("active_A") & (raw.text("active_A") == raw.text("active_B"))
+        why = "means, with two nodes, that their states differed, but here they were alike"
+        raw.flag("explanation_x", silent & alike, why)
+
+
+def check_columns(raw: Raw, trials: pd.DataFrame, study: LearningStudy) -> None:
+    """Each row has the values that its nodes and its condition need, and none for other nodes."""
+    if "true_AB" not in raw:
+        return
+    filled = [~raw.blank(f"true_A{node}") for node in NODES[1:]]
+    nodes = np.maximum(2, np.max([(n + 2) * given for n, given in enumerate(filled)], axis=0))
+    held = evidence_held(trials)
+    for name, condition in study.conditions.items():
+        if name in held and condition.evidence not in (None, held[name]):
+            raw.problems.append(
+                f"Condition {name!r} is said to have seen {condition.evidence}, but its rows hold "
+                f"{held[name] or 'no evidence'}. Check `columns` and `conditions`"
+            )
+    for name in held.index[(held == "") & (held.index != "")]:
+        raw.problems.append(
+            f"{raw.places[0][0]}: condition {name!r} has no evidence. Name the columns for "
+            "active_A, active_B, ... or for explanation_x, explanation_y, ... under `columns`"
+        )
+
+    def need(name: str, where: np.ndarray) -> None:
+        if name not in raw and where.any():
+            raw.problems.append(f"{raw.places[0][0]}: there is no column for {name}")
+        raw.require(name, where)
+
+    observed = trials["condition"].map(held).isin(["observations", "both"]).to_numpy()
+    for prefix, names in (("true", per_pair), ("response", per_pair), ("active", per_node)):
+        for name in names(prefix):
+            exists = nodes > NODES.index(name[-1])
+            if prefix != "response" or name not in raw:  # a response may be missing here and there
+                need(name, exists & (observed if prefix == "active" else True))
+            raw.flag(name, ~exists & ~raw.blank(name), "is for a node that this device lacks")
+    for number, name in enumerate(per_node("forced")):
+        if name in trials:
+            raw.flag(name, (nodes <= number) & trials[name].ne(""), "forces a node that is absent")
+
+    explained = np.any([~raw.blank(name) for name in EXPLANATION], axis=0)
+    for name in EXPLANATION:
+        need(name, explained)
+    if set(EXPLANATION) <= set(trials):
+        x, y = trials["explanation_x"], trials["explanation_y"]
+        for named in (x, y):
+            absent = pd.Index(list(NODES)).get_indexer(named) >= nodes
+            raw.flag(str(named.name), absent, "is not a node of this device")
+        raw.flag("explanation_y", x.ne("") & (x == y), "is the same node as explanation_x")
+        limit = f"explains too large a device: the limit is {explanations.MAX_NODES} nodes"
+        raw.flag("explanation_x", explained & (nodes > explanations.MAX_NODES), limit)
+
+
+def check_sets(raw: Raw, trials: pd.DataFrame) -> None:
+    """Trials count up by one within a set, which has one acyclic graph and one condition."""
+    by_set = trials.groupby(["participant", "set"], sort=False)
+    step = by_set["trial"].diff()
+    raw.flag("trial", step == 0, "is repeated within this participant's set")
+    raw.flag("trial", step.notna() & ~step.isin([0, 1]), "follows a gap in the trial numbers")
+    raw.flag(
+        "trial",
+        step.isna() & (trials["trial"] != 1),
+        "starts a set. Each set must count from the start",
+    )
+    raw.flag("trial", trials["trial"] == MAX_TRIALS + 1, f"is past the limit of {MAX_TRIALS} a set")
+    for name in trials.columns.intersection(["condition", *per_pair("true")]):
+        changed = trials[name] != by_set[name].transform("first")
+        raw.flag(name, changed, "differs from the first trial of its set")
+
+    cyclic = pd.Series(False, trials.index)
+    for nodes, group in by_nodes(trials):
+        cyclic[group.index] = true_devices(group, nodes) < 0
+    raw.flag("true_AB", cyclic & step.isna(), "is in a true graph that has a cycle")
+
+
+def check_evidence(raw: Raw, trials: pd.DataFrame) -> None:
+    """The true device can produce every trial. No posterior is then ever undefined."""
+    held = trials["condition"].map(evidence_held(trials))
+    for nodes, alike in by_nodes(trials):
+        for evidence, group in alike.groupby(held):
+            coded, truth = code_trials(group, nodes, evidence), true_devices(group, nodes)
+            for number, rows in pd.Series(coded.number).groupby(coded.number).indices.items():
+                possible = np.isfinite(log_likelihood(*coded.distinct[number]))
+                wrong = group.index[rows[~possible[truth[rows]] & (truth[rows] >= 0)]]
+                if len(wrong):
+                    _flag_impossible(raw, trials, wrong, bool(possible.any()))
+
+
+def _flag_impossible(raw: Raw, trials: pd.DataFrame, rows: pd.Index, some_device: bool) -> None:
+    first = trials.loc[rows[:1]]
+    row, nodes = first.iloc[0], NODES[: node_counts(first)[0]]
+    shown = [
+        f"{node} forced {row[f'forced_{node}']}" for node in nodes if row.get(f"forced_{node}")
+    ]
+    if pd.notna(row.get("active_A")):
+        shown.append(" ".join(f"{node}={row[f'active_{node}']:.0f}" for node in nodes))
+    if explained := row.get("explanation_x"):
+        shown.append(f'"{explanations.sentence(*row[list(EXPLANATION)])}"')
+    elif len(nodes) == 2 and evidence_held(trials)[row["condition"]] != "observations":
+        shown.append("no explanation, which with two nodes means that their states differed")
+    culprit = "the true device cannot" if some_device else "no device can"
+    raw.flag(
+        "explanation_x" if explained or "active_A" not in raw else "active_A",
+        trials.index.isin(rows),
+        f"is part of an impossible trial: {culprit} produce {', '.join(shown)}",
+    )

@@ -1,0 +1,1 @@
+"""The devices that people learn about, and the evidence that they give."""

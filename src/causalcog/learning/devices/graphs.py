@@ -1,0 +1,127 @@
+"""Every directed acyclic graph on a few nodes, and their types up to isomorphism."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import combinations, permutations, product
+
+import numpy as np
+
+from causalcog.study.columns import NODES
+
+STATES = ("forward", "backward", "none")
+# Nam et al.'s names, by the edges of each type's representative. Other types go by their edges.
+TYPE_NAMES = {
+    (3, "unconnected"): "separate",
+    (3, "A>B"): "pair",
+    (3, "A>B B>C"): "chain",
+    (3, "A>B A>C"): "common_cause",
+    (3, "A>C B>C"): "common_effect",
+    (3, "A>B A>C B>C"): "skip",
+}
+
+
+def type_drawing(name: str) -> tuple[int, list[tuple[int, int]]]:
+    """The number of nodes and the edges that a type's name stands for.
+
+    >>> type_drawing("chain"), type_drawing("2 nodes: unconnected")
+    ((3, [(0, 1), (1, 2)]), (2, []))
+    """
+    named = {own: f"{nodes} nodes: {edges}" for (nodes, edges), own in TYPE_NAMES.items()}
+    nodes, _, *edges = named.get(name, name).split()
+    return int(nodes), [
+        (NODES.index(edge[0]), NODES.index(edge[2])) for edge in edges if ">" in edge
+    ]
+
+
+def reachable(edges: np.ndarray) -> np.ndarray:
+    """Whether a path of one or more edges leads from each node to each, for (..., n, n) graphs."""
+    paths = edges.copy()
+    for via in range(edges.shape[-1]):
+        paths |= paths[..., :, via, None] & paths[..., None, via, :]
+    return paths
+
+
+def to_edges(states: np.ndarray, nodes: int) -> np.ndarray:
+    first, second = np.triu_indices(nodes, 1)
+    edges = np.zeros((len(states), nodes, nodes), dtype=bool)
+    edges[:, first, second], edges[:, second, first] = states == 0, states == 1
+    return edges
+
+
+def bits(numbers: np.ndarray | int, count: int) -> np.ndarray:
+    """
+    >>> bits(6, 3).tolist()
+    [False, True, True]
+    """
+    return (np.asarray(numbers)[..., None] >> np.arange(count) & 1).astype(bool)
+
+
+def from_bits(flags: np.ndarray) -> np.ndarray:
+    return flags @ (1 << np.arange(flags.shape[-1]))
+
+
+@dataclass(frozen=True)
+class Devices:
+    nodes: int
+    states: np.ndarray  # (devices, pairs), as positions in STATES
+    edges: np.ndarray  # (devices, from, to)
+    numbers: np.ndarray  # the device for every combination of states, or -1 where it is cyclic
+
+    def __len__(self) -> int:
+        return len(self.states)
+
+    def find(self, states: np.ndarray) -> np.ndarray:
+        return self.numbers[tuple(states.T)]
+
+    @cached_property
+    def parents(self) -> np.ndarray:
+        """(nodes, devices): each node's parents, as bits."""
+        return np.ascontiguousarray(from_bits(self.edges.mT).T)
+
+    @cached_property
+    def indicators(self) -> np.ndarray:
+        """(devices, pairs * states), which turns beliefs in devices into beliefs in edges."""
+        return np.eye(len(STATES))[self.states].reshape(len(self), -1)
+
+    @cached_property
+    def types(self) -> np.ndarray:
+        """Each device's representative: the first of its relabellings whose edges run forward."""
+        first, second = np.triu_indices(self.nodes, 1)
+        best = np.full(len(self), len(self))
+        for order in map(np.array, permutations(range(self.nodes))):
+            forward = self.edges[:, order[first], order[second]]
+            ordered = ~self.edges[:, order[second], order[first]].any(axis=1)
+            best = np.where(ordered, np.minimum(best, self.find(np.where(forward, 0, 2))), best)
+        return best
+
+    def name(self, device: int) -> str:
+        arrows = np.argwhere(self.edges[device])
+        return " ".join(f"{NODES[a]}>{NODES[b]}" for a, b in arrows) or "unconnected"
+
+    def type_name(self, device: int) -> str:
+        edges = self.name(self.types[device])
+        return TYPE_NAMES.get((self.nodes, edges), f"{self.nodes} nodes: {edges}")
+
+    def markov_equivalent(self, device: int) -> np.ndarray:
+        """Devices with the same independences: the same skeleton and unshielded colliders."""
+        linked = self.edges | self.edges.mT
+        same = (linked == linked[device]).all(axis=(1, 2))
+        for a, b in combinations(range(self.nodes), 2):
+            if not linked[device, a, b]:
+                colliders = self.edges[:, a] & self.edges[:, b]
+                same &= (colliders == colliders[device]).all(axis=1)
+        return same
+
+
+@cache
+def devices(nodes: int) -> Devices:
+    """
+    >>> len(devices(3))
+    25
+    """
+    pairs = nodes * (nodes - 1) // 2
+    states = np.array(list(product(range(len(STATES)), repeat=pairs)))
+    edges = to_edges(states, nodes)
+    acyclic = ~reachable(edges).diagonal(axis1=1, axis2=2).any(axis=1)
+    numbers = np.where(acyclic, np.cumsum(acyclic) - 1, -1).reshape([len(STATES)] * pairs)
+    return Devices(nodes, states[acyclic], edges[acyclic], numbers)

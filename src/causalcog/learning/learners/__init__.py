@@ -1,0 +1,1 @@
+"""The ideal learner, and bounded ones that are fitted to each person."""

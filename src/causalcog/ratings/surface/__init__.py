@@ -1,0 +1,1 @@
+"""The Gaussian process. Nothing outside this folder knows a grid."""

@@ -1,0 +1,1 @@
+"""How each kind of answer follows from a latent value."""

@@ -1,0 +1,1 @@
+"""Compiling and running Stan programs, behind a convergence gate."""

@@ -1,1 +1,0 @@
-"""Study files, and obtaining, reading and screening the data that they name."""

@@ -1,0 +1,1 @@
+"""The study file and its keys. Nothing here imports the science."""
