@@ -4,12 +4,11 @@ import sys
 
 from causalcog.errors import UserError
 from causalcog.files import ROOT
-from causalcog.report.captions import CAPTIONS
-from causalcog.workflow import ending, outputs
+from causalcog.workflow import ending
 from causalcog.workflow.config import DEFAULTS
-from causalcog.workflow.digests import code
-from causalcog.workflow.outputs import tables
-from causalcog.workflow.plan import AFTER_CLEANING, Plan, program_digest, scaled
+from causalcog.workflow.currency import Currency
+from causalcog.workflow.paths import *
+from causalcog.workflow.plan import Plan, outputs, scaled
 
 
 configfile: DEFAULTS
@@ -19,14 +18,18 @@ report: "workflow/report/workflow.rst"
 
 
 try:
-    PLAN = Plan(config)
+    PLAN = Plan(config, checkpoints)
 except UserError as error:
     sys.exit(str(error))
 
+ending.studies[:] = PLAN.studies
+CURRENCY = Currency(PLAN)
+# As an input, changed("fit") reruns that rule when its params, or any file or module that they or
+# its script name, differ in content from its receipt's.
+changed = CURRENCY.changed
+key = PLAN.key
 SEED = PLAN.config.seed
-SAMPLER = PLAN.config.sampler.model_dump()
-# For the record. Jobs run in the environment that runs Snakemake, which this file defines.
-ENVIRONMENT = str(ROOT / "environment.yml")
+SAMPLER = PLAN.config.sampler
 
 
 wildcard_constraints:
@@ -34,9 +37,33 @@ wildcard_constraints:
     program="ratings|learning",
 
 
+# The rest take seconds, and a cluster's queue would only hold them up.
+localrules:
+    obtain,
+    simulate_ratings,
+    simulate_learning,
+    clean_ratings,
+    clean_learning,
+    effects,
+    predictions,
+    surfaces,
+    correlations,
+    replay,
+    analyses,
+    learners,
+    curve_tables,
+    as_published,
+    audit,
+    figures,
+    report,
+    index,
+    summarise_recovery,
+    calibration,
+
+
 rule all:
     input:
-        "results/index.html",
+        INDEX if CURRENCY.index_is_ours() else PLAN.each(REPORT),
 
 
 include: "workflow/rules/data.smk"
@@ -48,8 +75,24 @@ include: "workflow/rules/recovery.smk"
 include: "workflow/rules/calibration.smk"
 
 
+# Jobs run in the environment that runs Snakemake. It is named for the record, and never deployed.
+if not workflow.deployment_settings.deployment_method:
+    for defined in workflow.rules:
+        defined.conda_env = str(ROOT / "environment.yml")
+
+if workflow.is_main_process:
+    try:
+        CURRENCY.survey(workflow.rules)
+    except UserError as error:
+        sys.exit(str(error))
+
+
+onstart:
+    CURRENCY.tidy()
+
+
 onsuccess:
-    ending.announce_results(PLAN.reports)
+    ending.announce_results()
 
 
 onerror:

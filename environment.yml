@@ -20,14 +20,19 @@ dependencies:
       - openpyxl==3.1.5
       - pandas==3.1.2
       - platformdirs==4.16.0
-      - pooch==1.9.0
+      - pyarrow==27.0.0
       - pydantic==2.14.4
+      - pyreadstat==1.3.9
+      - rdata==1.1.0
+      - requests==2.34.2
       - ruamel.yaml==0.19.1
       - scipy==1.18.1
       - seaborn==0.13.2
       - snakemake==9.27.2
       - snakemake-executor-plugin-slurm==2.8.0
       - threadpoolctl==3.8.0
+      - tqdm==4.70.2
+      - urllib3==2.8.1
       - xarray==2026.12.0
       # For reading posterior.nc in a notebook
       - arviz==1.3.0

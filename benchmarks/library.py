@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from causalcog.learning.contrasts import contrasts
 
 from benchmarks.timing import output_of, seconds, show
 from causalcog import api
 from causalcog.commands.check import clean_study
 from causalcog.learning import events
-from causalcog.learning.contrasts import contrasts
 from causalcog.learning.learners.ideal import replay
 from causalcog.learning.responses import edge_responses
 from causalcog.learning.simulate import simulate

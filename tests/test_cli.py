@@ -1,7 +1,6 @@
 import pytest
-from helpers import simulated_learning, simulated_ratings
-
 from causalcog.cli import main, snakemake_command
+from helpers import simulated_learning, simulated_ratings
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import zipfile
 from urllib.parse import urlparse
 
 import pytest
+from causalcog.report.captions import CAPTIONS
 from helpers import (
     planned_rules,
     run_workflow,
@@ -19,7 +20,6 @@ from helpers import (
 from playwright.sync_api import sync_playwright
 
 from causalcog.files import ROOT
-from causalcog.report.captions import CAPTIONS
 
 pytestmark = pytest.mark.heavy
 EXAMPLES = ("example_ratings", "example_learning")

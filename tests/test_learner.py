@@ -3,17 +3,17 @@ from itertools import combinations, compress, permutations, product
 import numpy as np
 import pandas as pd
 import pytest
+from causalcog.learning.asymptotes import limits
+from causalcog.learning.information import all_tests, expected_gains, information_gain
 from helpers import simulated_learning
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
 from causalcog.api import UserError, posterior
-from causalcog.learning.asymptotes import limits
 from causalcog.learning.devices import explanations
 from causalcog.learning.devices.events import Setting, events, joint_table, observation_likelihood
 from causalcog.learning.devices.graphs import devices, from_bits
-from causalcog.learning.information import all_tests, expected_gains, information_gain
 from causalcog.learning.learners.ideal import BELIEFS, replay
 from causalcog.learning.simulate import FREE, OFF, ON, explain, run_devices
 from causalcog.study.simulations import LearningSimulation

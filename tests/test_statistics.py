@@ -1,6 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from causalcog.learning.contrasts import contrasts
+from causalcog.learning.evidence import fit_lapses
+from causalcog.ratings.cell_means import cell_mean_correlations
+from causalcog.ratings.checks import noise_ceilings
+from causalcog.ratings.correlations import pearson
+from causalcog.ratings.stability import stability_tables
 from helpers import simulated_learning, simulated_ratings
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,16 +15,10 @@ from scipy import integrate, optimize, stats
 from causalcog.causal.predict import predict_grid
 from causalcog.causal.structure import BUILT_IN
 from causalcog.causal.theories import MODELS
-from causalcog.learning.contrasts import contrasts
-from causalcog.learning.evidence import fit_lapses
 from causalcog.learning.learners.ideal import replay
 from causalcog.learning.responses import edge_responses
 from causalcog.learning.shares import Bootstrap
-from causalcog.ratings.cell_means import cell_mean_correlations
-from causalcog.ratings.checks import noise_ceilings
-from causalcog.ratings.correlations import pearson
 from causalcog.ratings.simulate import rate, true_ratings
-from causalcog.ratings.stability import stability_tables
 from causalcog.ratings.surface.grid import Grid
 from causalcog.ratings.surface.kernel import draw_slopes, jitter
 from causalcog.ratings.surface.repeats import design_effects

@@ -2,8 +2,8 @@
 note: >-
   Numbers are recomputed the way the paper made them: the model one trial behind the participant,
   rows resampled, and probabilities floored. The rest of this report corrects those choices. The
-  allowance of one point for the learning curves' brackets is wider than sampling alone needs,
-  because the paper gives neither its priors nor how it summarised each participant.
+  learning curves' brackets are read as spanning participants. Most miss by under a point, which is
+  more than sampling explains; the paper gives neither its priors nor how it summarised each participant.
 
 claims:
   - table: design
@@ -101,7 +101,7 @@ claims:
     times: 100
     allowance: 0.2
     interval_columns: [participants_low, participants_high]
-    interval_allowance: 1.0
+    interval_allowance: 0.2
     claims:
       - {claim: accuracy_intercept, published: 45.7, interval: [26.0, 71.6], where: {trial: 0}}
       - claim: accuracy_trial10_observations
@@ -176,7 +176,6 @@ claims:
                 published: 38.0
                 column: low95
                 allowance: 0.25
-                known: {reason: "Likely a misprint of one digit: one point too low.", equals: {plus: -1}}
       - where: {source: model, answer: [none, reverse]}
         known: *redrawn
         claims:
@@ -244,36 +243,34 @@ conclusions:
   - statement: Nine in ten of those who saw both kinds of evidence relied on the explanations.
     note: >-
       The paper's 48 of 53 floors the model's probabilities. That punishes the more confident model
-      for every slip, so people who use both sources and sometimes lapse are misclassed.
+      for every slip, so people who use both sources are misclassed. A lapse rate alone is no answer
+      either, since people mostly repeat their last response. With both allowed for, the data do not
+      say which evidence people used.
     findings:
       - label: As published, people classed as using explanations alone
         table: as_published_evidence
         column: favours_explanations
       - label: The same method, on simulated people who all use both and lapse 20% of the time
-        table: evidence_recovery
+        table: as_published_evidence_recovery
         column: favours_explanations
-        where: {truth: both, lapse: 0.2, method: floor}
-      - label: With a fitted lapse rate
-        table: evidence
-        column: favours_explanations
-        where: {method: shared_lapse}
-      - label: That is more than half (percent)
+        where: {truth: both, lapse: 0.2}
+      - label: With lapses and repeated answers allowed for (percent)
         table: evidence
         column: share_explanations
-        where: {method: shared_lapse}
-        times: 100
-        above: 50
-      - label: That is near nine in ten (percent)
-        table: evidence
-        column: share_explanations
-        where: {method: shared_lapse}
+        where: {method: persistence}
+        take: max
         times: 100
         above: 85
+      - label: Log likelihood, explanations alone minus both
+        table: evidence
+        column: difference
+        where: {method: persistence}
+        interval: above_zero
 
   - statement: Explanations keep people from leaving a correct answer.
     note: >-
       The paper counts switches among all responses, and resamples rows. Here participants are
-      resampled. Counting only the responses that could switch removes the effect of being right more often.
+      resampled. The rates largely restate accuracy, so they show no separate mechanism.
     findings:
       - label: Among all responses, observations minus explanations, in points
         table: switch_differences
@@ -287,8 +284,22 @@ conclusions:
         where: {switch: correct_to_incorrect, among: could_switch, condition: observations, other: explanations}
         times: 100
         interval: above_zero
+      - label: What the difference in accuracy alone would give there
+        table: switch_differences
+        column: baseline
+        where: {switch: correct_to_incorrect, among: could_switch, condition: observations, other: explanations}
+        take: max
+        times: 100
+      - label: The difference beyond that
+        table: switch_differences
+        column: beyond_difference
+        where: {switch: correct_to_incorrect, among: could_switch, condition: observations, other: explanations}
+        times: 100
+        interval: above_zero
+        interval_columns: [beyond_low95, beyond_high95]
 
   - statement: Explanations alone do little more than observations to correct a wrong answer.
+    note: Among the responses that could switch there is a difference, and it is what accuracy alone would give.
     findings:
       - label: Among all responses, observations minus explanations, in points
         table: switch_differences

@@ -82,9 +82,9 @@ claims:
 conclusions:
   - statement: The effect size model follows judgments most closely in both structures.
     findings:
-      - label: Conjunctive, r of the nearest rival minus r of effect size
+      - label: Conjunctive, the most by which a rival's r might exceed effect size's (95% interval)
         table: comparisons
-        column: difference
+        column: high95
         where: {structure: conjunctive, response: judgment, other: effect_size}
         take: max
         below: 0
@@ -93,9 +93,9 @@ conclusions:
         column: p_better
         where: {structure: conjunctive, response: judgment, other: effect_size}
         take: max
-      - label: Disjunctive, r of the nearest rival minus r of effect size
+      - label: Disjunctive, the most by which a rival's r might exceed effect size's (95% interval)
         table: comparisons
-        column: difference
+        column: high95
         where: {structure: disjunctive, response: judgment, other: effect_size}
         take: max
         below: 0

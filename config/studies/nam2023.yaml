@@ -39,4 +39,5 @@ missing: [DATA_EXPIRED, CONSENT_REVOKED]
 keep:
   - {column: completed, is: true, reason: did not complete}
 describe: {age: Age, sex: Sex, ethnicity: Ethnicity simplified}
+repeated_measures: ignore # as in the paper's learning curves
 published: ../published/nam2023.yaml

@@ -18,4 +18,11 @@ describe: {age: age, sex: sex, minutes: duration}
 # the default, Normal(0, 10), is negligible beside these data.
 priors: {rho_shape: 4, rho_scale: 0.5, alpha_sd: 2, omega_eta: 3, phi_sd: 1, gap_sd: 3}
 repeated_measures: ignore
+
+# The comparison of theories in the journal version (O'Neill et al., 2024).
+stability: 0
+theory_fit:
+  subjective_probabilities: true
+  by_structure: true
+  priors: {intercept_sd: 0.5, slope_sd: 0.5, log_precision_sd: 0.66, cutpoint_sd: 1}
 published: ../published/oneill2021.yaml

@@ -1,11 +1,24 @@
 """The one kind of error that users see without a traceback."""
 
+import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class UserError(Exception):
     """Something that the user can put right. The message says what, and how."""
+
+
+def in_plain_words(error: OSError) -> str | None:
+    """For a place that is full, or may not be written to."""
+    written = error.filename2 or error.filename
+    place = Path(written).absolute().parent if written else "these results"
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return f"The disk that holds {place} is full. Free some space and run again."
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return f"Cannot write to {place}: {error.strerror}."
+    return None
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -10,6 +10,15 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the workflow inside the package; a checkout has it at the top.
 ROOT = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
+# In the folder of a run. Each study's results hold what causalcog knows of them in RECORDS.
+DATA, RESULTS, RECORDS = Path("data"), Path("results"), ".causalcog"
+
+
+def typed_twin(table: Path | str) -> Path:
+    """Where the typed copy of a CSV under results/<name>/ is kept."""
+    parts = Path(table).with_suffix(".feather").parts
+    top = len(parts) - parts[::-1].index(RESULTS.name) + 1
+    return Path(*parts[:top], RECORDS, *parts[top:])
 
 
 def sha256(path: Path) -> str:
@@ -25,16 +34,16 @@ def atomic(path: Path | str) -> Iterator[Path]:
     scratch = path.with_name(f".partial-{os.getpid()}-{path.name}")
     for sibling in path.parent.glob(".partial-*"):
         if sibling.name.split("-", 2)[-1] == path.name:  # left by a run that was killed
-            _remove(sibling)
+            remove(sibling)
     try:
         yield scratch
         scratch.replace(path)
     finally:
-        _remove(scratch)
+        remove(scratch)
 
 
-def _remove(path: Path) -> None:
-    if path.is_dir():
+def remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
     path.unlink(missing_ok=True)
 

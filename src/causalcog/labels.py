@@ -8,6 +8,9 @@ MODEL_LABELS = {
     "crediting": "Crediting",
     "necessity_sufficiency": "Necessity-sufficiency",
     "effect_size": "Effect size",
+    "win_stay_lose_sample": "Win-stay, lose-sample",
+    "neuraths_ship": "Neurath's ship",
+    "baseline": "Guessing",
 }
 MEASURE_LABELS = {
     "mean": "mean",
@@ -16,7 +19,6 @@ MEASURE_LABELS = {
     "cv": "coefficient of variation",
     "entropy": "entropy",
 }
-AXIS_LABELS = {"p_focal": "P(focal)", "p_alternate": "P(alternate)"}
 
 
 def label(name: object) -> str:
@@ -24,8 +26,34 @@ def label(name: object) -> str:
     >>> label("common_cause"), label("power_pc")
     ('Common cause', 'Power PC')
     """
-    text = str(name).replace("_", " ")
-    return MODEL_LABELS.get(str(name), text[:1].upper() + text[1:])
+    text = f"{name:g}" if isinstance(name, float) else str(name)
+    return MODEL_LABELS.get(text) or capitalised(text.replace("_", " "))
+
+
+def term(name: str) -> str:
+    """A column's name, within a sentence.
+
+    >>> term("p_focal"), term("actual_B"), term("norm_type")
+    ('P(focal)', 'the actual B', 'norm type')
+    """
+    if name.startswith("p_"):
+        return f"P({name[2:]})"
+    return {"cause": "the cause judged"}.get(name) or name.replace(
+        "actual_", "the actual_"
+    ).replace("_", " ")
+
+
+def level(value: object) -> str:
+    """A factor's level, within a sentence."""
+    return (
+        f"{value:g}"
+        if isinstance(value, float)
+        else f"\N{LEFT DOUBLE QUOTATION MARK}{value}\N{RIGHT DOUBLE QUOTATION MARK}"
+    )
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def wrapped(name: object, width: int) -> str:

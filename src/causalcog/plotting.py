@@ -1,49 +1,80 @@
-"""The one style of all figures, and saving them."""
+"""The one style of all figures, and saving them.
 
-from collections.abc import Iterable, Mapping
+matplotlib is imported with the first figure, so that a job that only computes does not wait for it.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import matplotlib as mpl
 import numpy as np
 import pandas as pd
-import seaborn as sns
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure, SubFigure
 
 from causalcog.files import atomic
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure, SubFigure
+else:
+    Axes = Figure = SubFigure = Any
+
+__all__ = ["Axes", "Figure", "SubFigure"]
+
 WIDTH = 7.0  # inches: a journal's two columns
 GREY = "0.45"
-# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
-PALETTE = ["#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#F0E442"]
-MARKERS = "os^DvPX*"
+# Okabe and Ito's colours, then Paul Tol's, which stay apart under common kinds of colour blindness.
+PALETTE = [
+    *("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"),
+    *("#999933", "#882255", "#332288", "#888888"),
+]
+MARKERS = "os^DvPX*<>"
 
-sns.set_theme(
-    context="paper",
-    style="ticks",
-    palette=PALETTE,
-    font="DejaVu Sans",  # ships with matplotlib, so figures are the same everywhere
-    font_scale=0.85,
-    rc={
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "figure.constrained_layout.h_pad": 0.06,
-        "figure.constrained_layout.w_pad": 0.06,
-        "legend.frameon": False,
-        "xtick.major.size": 2.5,
-        "ytick.major.size": 2.5,
-        "pdf.fonttype": 42,  # journals refuse Type 3
-        "text.parse_math": False,  # a label such as $x$ is text
-    },
-)
+
+class Captioned(NamedTuple):
+    name: str  # of its files
+    figure: Figure
+    caption: str
+
+
+@cache
+def _set_style() -> None:
+    import seaborn as sns
+
+    sns.set_theme(
+        context="paper",
+        style="ticks",
+        palette=PALETTE,
+        font="DejaVu Sans",  # ships with matplotlib, so figures are the same everywhere
+        font_scale=0.85,
+        rc={
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "figure.constrained_layout.h_pad": 0.06,
+            "figure.constrained_layout.w_pad": 0.06,
+            "legend.frameon": False,
+            "xtick.major.size": 2.5,
+            "ytick.major.size": 2.5,
+            "pdf.fonttype": 42,  # journals refuse Type 3
+            "text.parse_math": False,  # a label such as $x$ is text
+        },
+    )
 
 
 def new_figure(height: float, width: float = WIDTH) -> Figure:
-    figure = Figure(figsize=(width, height), layout="constrained")
-    FigureCanvasAgg(figure)
-    return figure
+    from matplotlib import figure
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+    _set_style()
+    return FigureCanvasAgg(figure.Figure(figsize=(width, height), layout="constrained")).figure
+
+
+def marker(number: int) -> str:
+    return MARKERS[number % len(MARKERS)]
+
+
+def as_percent(axes: Axes) -> None:
+    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
 
 
 def panels(figure: Figure | SubFigure, count: int, columns: int, **options: object) -> list[Axes]:
@@ -55,7 +86,7 @@ def panels(figure: Figure | SubFigure, count: int, columns: int, **options: obje
     return list(axes[:count])
 
 
-def colours(names: Iterable[str]) -> dict[str, str]:
+def colours[Name](names: Iterable[Name]) -> dict[Name, str]:
     return {name: PALETTE[number % len(PALETTE)] for number, name in enumerate(names)}
 
 
@@ -68,33 +99,33 @@ def intervals(axes: Axes, x: object, rows: pd.DataFrame, colour: str = "0.1") ->
     axes.vlines(np.asarray(x), rows["low95"], rows["high95"], color=colour, linewidth=1, zorder=4)
 
 
-def legend_below(figure: Figure, *sources: Axes, columns: int = 4) -> None:
+def legend_below(
+    figure: Figure, *sources: Axes, columns: int = 4, title: str | None = None
+) -> None:
     """One legend for the whole figure, with each label once."""
-    entries: dict[str, Artist] = {}
+    entries = {}
     for axes in sources:
         handles, labels = axes.get_legend_handles_labels()
         entries |= dict(zip(labels, handles))
-    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
+    figure.legend(
+        entries.values(), entries.keys(), loc="outside lower center", ncols=columns, title=title
+    )
 
 
-def save_figures(figures: Mapping[str, Figure], folder: Path | str, simulated: bool) -> None:
-    """Write each as PDF and PNG. The folder appears only when all are done."""
-    with atomic(folder) as scratch:
-        scratch.mkdir()
-        for name, figure in figures.items():
-            finish(figure, simulated)
-            figure.savefig(scratch / f"{name}.pdf", metadata={"CreationDate": None})
-            figure.savefig(scratch / f"{name}.png", dpi=300, pil_kwargs={"compress_level": 3})
-            figure.clear()
-
-
-def finish(figure: Figure, simulated: bool) -> None:
-    """Lay the figure out once; left alone, matplotlib would do so again for each file."""
+def save_figure(
+    figure: Figure, stem: Path, simulated: bool, claim: Callable[[list[Path]], None]
+) -> None:
+    """As PDF and PNG. `claim` is told of both files first."""
     if simulated:
-        size = mpl.rcParams["axes.labelsize"]
         figure.suptitle(
-            "Simulated data", x=0.995, ha="right", color=GREY, style="italic", size=size
+            "Simulated data", x=0.995, ha="right", color=GREY, style="italic", size="small"
         )
+    # Lay it out once; left alone, matplotlib would do so again for each file.
     if engine := figure.get_layout_engine():
         engine.execute(figure)
     figure.set_layout_engine(None)
+    claim([stem.with_suffix(".pdf"), stem.with_suffix(".png")])
+    with atomic(stem.with_suffix(".pdf")) as scratch:
+        figure.savefig(scratch, metadata={"CreationDate": None})
+    with atomic(stem.with_suffix(".png")) as scratch:
+        figure.savefig(scratch, dpi=300, pil_kwargs={"compress_level": 3})

@@ -1,10 +1,13 @@
 """Small pieces of generated sentences."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-import pandas as pd
+from causalcog.study.design import Response
+
+MINUS = "\N{MINUS SIGN}"
 
 
 def listed(items: Iterable[str], joiner: str = "and") -> str:
@@ -16,48 +19,63 @@ def listed(items: Iterable[str], joiner: str = "and") -> str:
     return f"{', '.join(rest)} {joiner} {last}" if rest else last
 
 
-def counted(number: float, noun: str) -> str:
+def counted(count: float, noun: str) -> str:
     """
     >>> counted(1, "cell"), counted(1200, "cell")
     ('1 cell', '1,200 cells')
     """
-    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
+    return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
 
 
-def with_interval(
-    row: pd.Series, column: str, times: float = 1, digits: int = 2, unit: str = ""
-) -> str:
-    value, low, high = (f"{times * row[name]:z.{digits}f}" for name in (column, "low95", "high95"))
-    return f"{value}{unit} [{low}, {high}]" if pd.notna(row["low95"]) else f"{value}{unit}"
+def number(value: float, digits: int = 2) -> str:
+    return f"{value:z,.{digits}f}".replace("-", MINUS)
 
 
-def percent(row: pd.Series, column: str = "share") -> str:
-    return with_interval(row, column, 100, 1, "%")
-
-
-def points(row: pd.Series) -> str:
-    return with_interval(row, "difference", 100, 1, " points")
-
-
-def excludes_zero(rows: pd.DataFrame) -> pd.Series:
-    return (rows["low95"] > 0) | (rows["high95"] < 0)
-
-
-def cell(value: Any) -> str:
-    """A table's value as a reader sees it.
-
-    >>> [cell(value) for value in (17412.0, 0.87654, 36.935, 1e-12, float("nan"), True)]
-    ['17,412', '0.877', '36.94', '< 0.001', '', 'yes']
+def p_value(p: float) -> str:
     """
-    if isinstance(value, bool | np.bool_):
-        return "yes" if value else "no"
-    if not isinstance(value, int | float | np.number):
-        return str(value)
-    value = float(value)
-    if np.isnan(value):
-        return ""
-    if value == np.round(value) or abs(value) >= 1000:
-        return f"{value:,.0f}"
-    if 0 < value < 0.0005:
-        return "< 0.001"
-    return f"{value:z.3f}" if abs(value) < 10 else f"{value:.2f}"
+    >>> p_value(0.00004), p_value(0.0496), p_value(0.3)
+    ('p < .001', 'p = .0496', 'p = .300')
+    """
+    digits = 4 if 0.0495 <= p < 0.05 else 3
+    return "p < .001" if p < 0.001 else f"p = {p:.{digits}f}".replace("= 0", "= ")
+
+
+@dataclass(frozen=True)
+class Scale:
+    """How readers see a value that tables hold on a scale from 0 to 1."""
+
+    low: float = 0
+    span: float = 1
+    digits: int = 2
+    unit: str = ""
+    unit_of_differences: str = ""
+
+    @classmethod
+    def of(cls, response: Response) -> "Scale":
+        if response.kind not in ("slider", "ordinal"):
+            return PERCENT
+        span = response.high - response.low
+        return cls(response.low, span, 1 if span >= 20 else 2 if span > 1 else 3)
+
+    def value(self, row: Mapping[str, Any] | Any, column: str, interval: bool = True) -> str:
+        return self._text(row, column, self.low, self.unit, interval)
+
+    def difference(self, row: Mapping[str, Any] | Any, column: str = "difference") -> str:
+        return self._text(row, column, 0, self.unit_of_differences, True)
+
+    def _text(self, row: Any, column: str, start: float, unit: str, interval: bool) -> str:
+        text = number(start + self.span * row[column], self.digits) + unit
+        if not interval or math.isnan(row["low95"]):
+            return text
+        low, high = (
+            number(start + self.span * row[end], self.digits) for end in ("low95", "high95")
+        )
+        return f"{text} [{low}, {high}]"
+
+
+PLAIN, PERCENT = Scale(), Scale(0, 100, 1, "%", " points")
+
+
+def is_clear(rows: Any) -> Any:
+    """Whether an interval excludes zero, for one row or for a table."""
+    return (rows["low95"] > 0) | (rows["high95"] < 0)

@@ -1,63 +1,87 @@
-"""Result tables on disk: CSV that is the same for one seed and safe in a spreadsheet."""
+"""Result tables on disk.
+
+Users get CSV that is the same for one seed and safe in a spreadsheet. Later steps read a typed twin.
+"""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from causalcog.files import atomic
+from causalcog.files import atomic, typed_twin
 
 type Tables = Mapping[str, pd.DataFrame]
 
-# Columns of users' words. "007", "NA" and "true" in them are text.
-TEXT_COLUMNS = (
-    *("participant", "structure", "vignette", "condition", "other", "set", "model", "variable"),
-    *("level", "reason", "note", "claim", "published", "label", "statement", "file", "sha256"),
-)
 # What a spreadsheet would run as a formula, and the apostrophe that guards against it.
 FORMULA = re.compile(r"(?![+-]?[\d.]+$)[=+\-@\t\r']")
 
 
-def map_distinct(values: pd.Series, function: Callable, dtype: type = object) -> pd.Series:
+def map_distinct(values: pd.Series, function: Callable, dtype: type | str = object) -> pd.Series:
     """Apply a function once to each distinct value."""
     codes, distinct = pd.factorize(values, use_na_sentinel=False)
-    results: np.ndarray = np.array([function(value) for value in distinct], dtype=dtype)
-    return pd.Series(results[codes], index=values.index, dtype=dtype)
+    results = [function(value) for value in distinct.to_numpy()]
+    return pd.Series(pd.Series(results, dtype=dtype).array.take(codes), values.index, dtype)
 
 
-def _guard(value: object) -> object:
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        return "" if np.isnan(value) else f"{value:.10g}"
     return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
 
 
-def write_table(table: pd.DataFrame, path: Path | str) -> None:
-    text = table.select_dtypes(exclude=["number", "bool"])
-    guarded = table.assign(**{name: map_distinct(text[name], _guard) for name in text})
+def write_csv(table: pd.DataFrame, path: Path | str) -> None:
+    text = table.select_dtypes(exclude=["integer", "bool"])
+    cells = table.assign(**{name: map_distinct(text[name], _cell, "category") for name in text})
     with atomic(path) as scratch:
-        guarded.to_csv(scratch, index=False, float_format="%.10g", lineterminator="\n")
+        cells.to_csv(scratch, index=False, header=list(map(_cell, table)), lineterminator="\n")
+
+
+def write_table(table: pd.DataFrame, path: Path | str) -> None:
+    write_part(table, typed_twin(path))
+    write_csv(table, path)
 
 
 def read_table(path: Path | str) -> pd.DataFrame:
-    """Read what `write_table` wrote. An empty cell of text is "", and one of numbers is NaN."""
-    options = {"keep_default_na": False, "na_values": [""], "low_memory": False}
-    table = pd.read_csv(path, dtype=dict.fromkeys(TEXT_COLUMNS, str), **options)
-    for name in table.select_dtypes(include="str"):
-        unguarded = map_distinct(table[name].fillna(""), lambda value: value.removeprefix("'"))
-        table[name] = unguarded.astype(str)
-    return table
+    return pd.read_feather(typed_twin(path))
 
 
-def read_tables(paths: Iterable[Path | str]) -> Tables:
-    """Tables by the stems of their files. One that was left out reads as empty."""
-    return defaultdict(pd.DataFrame, {Path(path).stem: read_table(path) for path in paths})
+def write_part(table: pd.DataFrame, path: Path | str) -> None:
+    """One job's share of a table, which no user reads."""
+    with atomic(path) as scratch:
+        table.reset_index(drop=True).to_feather(scratch)
+
+
+def read_parts(paths: Iterable[Path | str]) -> pd.DataFrame:
+    return pd.concat([*map(pd.read_feather, paths), pd.DataFrame()], ignore_index=True)
+
+
+class StoredTables(Mapping[str, pd.DataFrame]):
+    """Tables by the stems of their files, each read when it is first asked for."""
+
+    def __init__(self, paths: Iterable[Path | str]) -> None:
+        self._paths = {path.stem: path for path in map(Path, paths) if path.suffix == ".csv"}
+        self._read = cache(read_table)
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        return self._read(self._paths[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._paths)
+
+    def __len__(self) -> int:
+        return len(self._paths)
 
 
 def write_tables(tables: Tables, paths: Iterable[Path | str]) -> None:
-    """Write to each path the table named by its stem, or a stub where it was left out."""
-    for path in paths:
-        write_table(tables.get(Path(path).stem, pd.DataFrame(columns=["left_out"])), path)
+    """Write to each CSV path the table named by its stem, or a stub where it was left out."""
+    places = {path.stem: path for path in map(Path, paths) if path.suffix == ".csv"}
+    if undeclared := tables.keys() - places.keys():
+        raise KeyError(f"no output is declared for the tables {sorted(undeclared)}")
+    for name, path in places.items():
+        write_table(tables.get(name, pd.DataFrame(columns=["left_out"])), path)
 
 
 def select(table: pd.DataFrame, **equal: object) -> pd.DataFrame:

@@ -6,12 +6,21 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.constructor import SafeConstructor
 from ruamel.yaml.error import MarkedYAMLError
 
 from causalcog.errors import UserError, suggestion
 
 # What Pydantic adds to a location for each branch of a union.
 UNION_BRANCH = re.compile(r"^(constrained-|function-|(dict|list)\[)")
+QUOTES = "Put quotes around a value that starts with one of { [ * & ! % @ or holds a colon or #."
+
+
+class _DatesAsText(SafeConstructor):
+    """No key takes a date, so 2024-05-02 is a label like any other."""
+
+
+_DatesAsText.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
 
 
 def _as_text(value: object) -> object:
@@ -58,16 +67,21 @@ def read_yaml(path: Path, typed: bool = True) -> Any:
 
     Untyped, every scalar is kept as written, so that 0.10 keeps its last digit.
     """
+    yaml = YAML(typ="safe" if typed else "base", pure=True)
+    if typed:
+        yaml.Constructor = _DatesAsText
     try:
-        return YAML(typ="safe" if typed else "base", pure=True).load(path.read_bytes())
+        return yaml.load(path.read_bytes())
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
     except MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         cause = str(error.problem).partition(" with value")[0]
-        raise UserError(f"{path}{line} is not valid YAML: {cause}.") from None
+        raise UserError(f"{path}{line} is not valid YAML: {cause}. {QUOTES}") from None
     except YAMLError:
         raise UserError(f"{path} is not text in UTF-8. Save it in that encoding.") from None
+    except (ValueError, TypeError, RecursionError) as error:  # from building a number or a key
+        raise UserError(f"{path} is not valid YAML: {error}. {QUOTES}") from None
 
 
 def validate[Model: BaseModel](model: type[Model], given: object, source: object) -> Model:
@@ -84,6 +98,8 @@ def validate[Model: BaseModel](model: type[Model], given: object, source: object
             what = problem["msg"].removeprefix("Value error, ")
             if problem["type"] == "model_type":
                 what = "expected keys with values"
+            elif problem["type"] == "string_type" and isinstance(problem["input"], dict | list):
+                what = f"expected text. {QUOTES}"
             elif problem["type"] != "value_error" and not isinstance(problem["input"], dict):
                 what += f", not {problem['input']!r}"
             lines.append(f"  - {where}: {what}" if where else f"  - {what}")

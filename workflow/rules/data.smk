@@ -1,10 +1,7 @@
-SIMULATED = r"simulated-\d+\.csv"
-
-
 rule data:
     """Obtain all data beforehand, so that the rest needs no network."""
     input:
-        PLAN.all_stored_data,
+        PLAN.all_data_to_make,
 
 
 rule obtain:
@@ -12,120 +9,88 @@ rule obtain:
     output:
         "data/{study}/{file}",
     log:
-        "results/{study}/logs/obtain-{file}.log",
+        log_of("obtain-{file}"),
     wildcard_constraints:
-        file=f"(?!{SIMULATED})[\\w.-]+",
-    priority: 2
+        file=PLAN.downloads(),
     retries: 0
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=scaled(200),
-        runtime=scaled(30),
     params:
-        source=PLAN.source,
+        source=PLAN.download,
     script:
         "../scripts/obtain.py"
 
 
 rule simulate_ratings:
     """Write the raw data of a simulated study."""
+    input:
+        changed("simulate_ratings"),
     output:
-        "data/{study}/{file}",
+        "results/{study}/simulated-{number}.csv",
     log:
-        "results/{study}/logs/simulate-{file}.log",
+        log_of("simulate-{number}"),
     wildcard_constraints:
         study=PLAN.named("ratings"),
-        file=SIMULATED,
-    retries: 0
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=scaled(500),
-        runtime=scaled(10),
     params:
-        source=PLAN.source,
-        study=PLAN.study("structures", "stability", "models"),
-        models=PLAN.own_models,
-        code=code("simulate_ratings"),
+        simulate=PLAN.simulation,
+        structures=key("structures"),
+        stability=key("stability"),
+        models=key("models"),
     script:
         "../scripts/simulate_ratings.py"
 
 
 rule simulate_learning:
     """Write the raw data of a simulated study."""
+    input:
+        changed("simulate_learning"),
     output:
-        "data/{study}/{file}",
+        "results/{study}/simulated-{number}.csv",
     log:
-        "results/{study}/logs/simulate-{file}.log",
+        log_of("simulate-{number}"),
     wildcard_constraints:
         study=PLAN.named("learning"),
-        file=SIMULATED,
-    retries: 0
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=scaled(500),
-        runtime=scaled(10),
     params:
-        source=PLAN.source,
-        code=code("simulate_learning"),
+        simulate=PLAN.simulation,
     script:
         "../scripts/simulate_learning.py"
 
 
-rule clean_ratings:
-    """Read, screen and check the data."""
+checkpoint clean_ratings:
+    """Read, screen and check the data, and settle the design, which decides what else runs."""
     input:
-        PLAN.stored_data,
+        PLAN.data_to_make,
+        changed("clean_ratings"),
     output:
-        "results/{study}/clean.csv",
-        tables(*outputs.CLEANING),
+        tables("clean", *FROM_CLEANING),
+        design=DESIGN,
     log:
-        "results/{study}/logs/clean_ratings.log",
+        log_of("clean_ratings"),
     wildcard_constraints:
         study=PLAN.named("ratings"),
-    priority: 2
     retries: 0
-    localrule: True
-    conda:
-        ENVIRONMENT
     resources:
-        mem_mb=scaled(500),
-        runtime=scaled(10),
+        mem_mb=PLAN.memory_to_clean,
     params:
-        study=PLAN.study(without=AFTER_CLEANING),
-        data=PLAN.own_data,
-        code=code("clean_ratings"),
+        study=PLAN.data_keys,
     script:
         "../scripts/clean_ratings.py"
 
 
-rule clean_learning:
-    """Read, screen and check the data."""
+checkpoint clean_learning:
+    """Read, screen and check the data, and settle the design, which decides what else runs."""
     input:
-        PLAN.stored_data,
+        PLAN.data_to_make,
+        changed("clean_learning"),
     output:
-        "results/{study}/clean.csv",
-        tables(*outputs.CLEANING),
+        tables("clean", *FROM_CLEANING),
+        design=DESIGN,
     log:
-        "results/{study}/logs/clean_learning.log",
+        log_of("clean_learning"),
     wildcard_constraints:
         study=PLAN.named("learning"),
-    priority: 2
     retries: 0
-    localrule: True
-    conda:
-        ENVIRONMENT
     resources:
-        mem_mb=scaled(500),
-        runtime=scaled(10),
+        mem_mb=PLAN.memory_to_clean,
     params:
-        study=PLAN.study(without=AFTER_CLEANING),
-        data=PLAN.own_data,
-        code=code("clean_learning"),
+        study=PLAN.data_keys,
     script:
         "../scripts/clean_learning.py"

@@ -1,116 +1,133 @@
 rule replay:
     """The ideal learner's beliefs after every trial."""
     input:
-        "results/{study}/clean.csv",
+        PLAN.needs("replay"),
+        changed("replay"),
     output:
-        tables("replay"),
+        outputs("replay"),
     log:
-        "results/{study}/logs/replay.log",
+        log_of("replay"),
     wildcard_constraints:
         study=PLAN.named("learning"),
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=scaled(500),
-        runtime=scaled(10),
     params:
-        code=code("replay"),
+        analyses=PLAN.analyses("replay"),
+        settings=PLAN.settings("replay"),
     script:
-        "../scripts/replay.py"
+        "../scripts/analyse.py"
 
 
 rule analyses:
     """Accuracy, contrasts, switches and the rest."""
     input:
-        "results/{study}/clean.csv",
-        tables("replay", "design", "left_out"),
+        PLAN.needs("analyses"),
+        changed("analyses"),
     output:
-        tables(*outputs.ANALYSES),
+        outputs("analyses"),
     log:
-        "results/{study}/logs/analyses.log",
+        log_of("analyses"),
     wildcard_constraints:
         study=PLAN.named("learning"),
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=scaled(800),
-        runtime=scaled(15),
     params:
-        seed=SEED,
-        resamples=PLAN.config.resamples,
-        as_published=False,
-        code=code("analyses"),
+        analyses=PLAN.analyses("analyses"),
+        settings=PLAN.settings("analyses"),
     script:
-        "../scripts/analyses.py"
+        "../scripts/analyse.py"
 
 
-# The same analyses with the paper's choices, for the audit only.
-use rule analyses as analyses_as_published with:
+rule fit_learners:
+    """Fit every bounded learner to a share of the people."""
+    input:
+        changed("fit_learners"),
+        trials=TRIALS,
     output:
-        tables(*outputs.AS_PUBLISHED),
+        LEARNER_FITS,
     log:
-        "results/{study}/logs/analyses_as_published.log",
+        log_of("fit_learners-{part}-of-{parts}"),
+    resources:
+        mem_mb=scaled(2000),
+        runtime=scaled(60),
     params:
-        seed=SEED,
-        resamples=PLAN.config.resamples,
-        as_published=True,
-        code=code("analyses"),
+        learners=key("learners"),
+        fit_learners=key("fit_learners"),
+    script:
+        "../scripts/fit_learners.py"
+
+
+rule learners:
+    """Count whom each learner describes best."""
+    input:
+        PLAN.needs("learners"),
+        changed("learners"),
+    output:
+        outputs("learners"),
+    log:
+        log_of("learners"),
+    wildcard_constraints:
+        study=PLAN.named("learning"),
+    params:
+        analyses=PLAN.analyses("learners"),
+        settings=PLAN.settings("learners"),
+    script:
+        "../scripts/analyse.py"
 
 
 rule curves:
     """Sample the learning curves, behind the convergence gate."""
     input:
-        tables=["results/{study}/clean.csv", *tables("design", "left_out")],
-        program="results/{study}/stan/learning",
+        changed("curves"),
+        program=lambda wildcards: ancient(PLAN.program(wildcards)),
+        trials=TRIALS,
+        design=DESIGN,
     output:
-        tables(*outputs.CURVES),
+        POSTERIOR,
     log:
-        "results/{study}/logs/curves.log",
+        log_of("curves"),
     wildcard_constraints:
         study=PLAN.named("learning"),
     priority: 1
-    conda:
-        ENVIRONMENT
-    threads: PLAN.config.sampler.chains
+    threads: SAMPLER.chains
     resources:
-        mem_mb=scaled(1000),
+        mem_mb=scaled(1500),
         runtime=scaled(30),
     params:
-        study=PLAN.study("priors"),
+        priors=key("priors"),
         sampler=SAMPLER,
         seed=SEED,
-        code=code("curves"),
     script:
         "../scripts/curves.py"
 
 
-rule figures_learning:
-    """Draw every figure that applies, as PDF and PNG."""
+rule curve_tables:
+    """The fitted curves, and their checks."""
     input:
-        PLAN.result_tables(),
+        PLAN.needs("curve_tables"),
+        changed("curve_tables"),
     output:
-        report(
-            directory("results/{study}/figures"),
-            patterns=["{name}.png"],
-            caption="../report/figure.rst",
-            category="{study}",
-            labels={"figure": "{name}"},
-        ),
+        outputs("curve_tables"),
     log:
-        "results/{study}/logs/figures_learning.log",
+        log_of("curve_tables"),
     wildcard_constraints:
         study=PLAN.named("learning"),
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=scaled(800),
-        runtime=scaled(10),
     params:
-        simulated=PLAN.simulated,
-        captions=CAPTIONS,
-        code=code("figures_learning"),
+        analyses=PLAN.analyses("curve_tables"),
+        settings=PLAN.settings("curve_tables"),
     script:
-        "../scripts/figures_learning.py"
+        "../scripts/analyse.py"
+
+
+rule as_published:
+    """The analyses with a paper's own choices, for its audit only."""
+    input:
+        PLAN.needs("as_published"),
+        changed("as_published"),
+    output:
+        outputs("as_published"),
+    log:
+        log_of("as_published"),
+    wildcard_constraints:
+        study=PLAN.named("learning"),
+    params:
+        analyses=PLAN.analyses("as_published"),
+        settings=PLAN.settings("as_published"),
+    script:
+        "../scripts/analyse.py"

@@ -1,182 +1,101 @@
 rule predictions:
-    """Every model's predictions on the study's grid."""
+    """Every theory's predictions for the study's conditions."""
     input:
-        "results/{study}/clean.csv",
+        PLAN.needs("predictions"),
+        changed("predictions"),
     output:
-        tables("predictions"),
+        outputs("predictions"),
     log:
-        "results/{study}/logs/predictions.log",
+        log_of("predictions"),
     wildcard_constraints:
         study=PLAN.named("ratings"),
-    priority: 2
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=scaled(500),
-        runtime=scaled(10),
     params:
-        study=PLAN.study("structures", "stability", "models"),
-        models=PLAN.own_models,
-        code=code("predictions"),
+        analyses=PLAN.analyses("predictions"),
+        settings=PLAN.settings("predictions"),
     script:
-        "../scripts/predictions.py"
+        "../scripts/analyse.py"
 
 
 rule fit:
     """Sample the Gaussian process, behind the convergence gate."""
     input:
-        trials="results/{study}/clean.csv",
-        program="results/{study}/stan/ratings",
+        changed("fit"),
+        program=lambda wildcards: ancient(PLAN.program(wildcards)),
+        trials=TRIALS,
+        design=DESIGN,
     output:
-        posterior="results/{study}/posterior.nc",
-        diagnostics="results/{study}/tables/diagnostics.csv",
+        POSTERIOR,
     log:
-        "results/{study}/logs/fit.log",
+        log_of("fit"),
     wildcard_constraints:
         study=PLAN.named("ratings"),
     priority: 1
-    conda:
-        ENVIRONMENT
-    threads: PLAN.config.sampler.chains
+    threads: SAMPLER.chains
     resources:
-        mem_mb=scaled(1000),
+        mem_mb=scaled(1500),
         runtime=scaled(30),
     params:
-        study=PLAN.study("priors", "repeated_measures"),
+        priors=key("priors"),
+        repeated_measures=key("repeated_measures"),
         sampler=SAMPLER,
         seed=SEED,
-        code=code("fit"),
     script:
         "../scripts/fit.py"
 
 
 rule surfaces:
-    """Mean ratings and slopes in every cell."""
+    """Mean ratings and slopes in every cell, and the checks of the fit."""
     input:
-        trials="results/{study}/clean.csv",
-        posterior="results/{study}/posterior.nc",
+        PLAN.needs("surfaces"),
+        changed("surfaces"),
     output:
-        tables("surfaces"),
+        outputs("surfaces"),
     log:
-        "results/{study}/logs/surfaces.log",
+        log_of("surfaces"),
     wildcard_constraints:
         study=PLAN.named("ratings"),
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=scaled(800),
-        runtime=scaled(10),
     params:
-        study=PLAN.study("repeated_measures"),
-        seed=SEED,
-        code=code("surfaces"),
+        analyses=PLAN.analyses("surfaces"),
+        settings=PLAN.settings("surfaces"),
     script:
-        "../scripts/surfaces.py"
+        "../scripts/analyse.py"
 
 
 rule correlations:
-    """Correlate, compare and rank the models."""
+    """Correlate the theories' predictions with the ratings."""
     input:
-        posterior="results/{study}/posterior.nc",
-        tables=["results/{study}/clean.csv", *tables("predictions")],
+        PLAN.needs("correlations"),
+        changed("correlations"),
     output:
-        tables(*outputs.CORRELATIONS),
+        outputs("correlations"),
     log:
-        "results/{study}/logs/correlations.log",
+        log_of("correlations"),
     wildcard_constraints:
         study=PLAN.named("ratings"),
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=scaled(800),
-        runtime=scaled(10),
     params:
-        seed=SEED,
-        resamples=PLAN.config.resamples,
-        code=code("correlations"),
+        analyses=PLAN.analyses("correlations"),
+        settings=PLAN.settings("correlations"),
     script:
-        "../scripts/correlations.py"
+        "../scripts/analyse.py"
 
 
-rule fit_checks:
-    """Posterior predictive checks, prior conflict and noise ceilings."""
+rule theories:
+    """Fit every theory, and compare them on held-out participants."""
     input:
-        trials="results/{study}/clean.csv",
-        posterior="results/{study}/posterior.nc",
+        PLAN.needs("theories"),
+        changed("theories"),
     output:
-        tables(*outputs.CHECKS),
+        outputs("theories"),
     log:
-        "results/{study}/logs/fit_checks.log",
+        log_of("theories"),
     wildcard_constraints:
         study=PLAN.named("ratings"),
-    localrule: True
-    conda:
-        ENVIRONMENT
+    priority: 1
     resources:
-        mem_mb=scaled(800),
-        runtime=scaled(10),
-    params:
-        study=PLAN.study("priors"),
-        seed=SEED,
-        code=code("fit_checks"),
-    script:
-        "../scripts/fit_checks.py"
-
-
-rule stability:
-    """The stability that fits each model best."""
-    input:
-        "results/{study}/clean.csv",
-        tables("left_out"),
-    output:
-        tables(*outputs.STABILITY),
-    log:
-        "results/{study}/logs/stability.log",
-    wildcard_constraints:
-        study=PLAN.named("ratings"),
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=scaled(500),
+        mem_mb=scaled(1500),
         runtime=scaled(30),
     params:
-        study=PLAN.study("structures", "stability", "models"),
-        models=PLAN.own_models,
-        seed=SEED,
-        code=code("stability"),
+        analyses=PLAN.analyses("theories"),
+        settings=PLAN.settings("theories"),
     script:
-        "../scripts/stability.py"
-
-
-rule figures_ratings:
-    """Draw every figure that applies, as PDF and PNG."""
-    input:
-        PLAN.result_tables(),
-    output:
-        report(
-            directory("results/{study}/figures"),
-            patterns=["{name}.png"],
-            caption="../report/figure.rst",
-            category="{study}",
-            labels={"figure": "{name}"},
-        ),
-    log:
-        "results/{study}/logs/figures_ratings.log",
-    wildcard_constraints:
-        study=PLAN.named("ratings"),
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=scaled(800),
-        runtime=scaled(10),
-    params:
-        simulated=PLAN.simulated,
-        captions=CAPTIONS,
-        code=code("figures_ratings"),
-    script:
-        "../scripts/figures_ratings.py"
+        "../scripts/analyse.py"

@@ -1,55 +1,67 @@
 rule recovery:
-    """For planning a study: how often would the right theory be picked?"""
+    """Were each theory or learner true, how often would it be named?"""
     input:
-        PLAN.recoveries,
+        PLAN.each(RECOVERY),
 
 
-rule recover_theory:
-    """Simulate and analyse studies of one size from one model."""
+rule recover_theories:
+    """Simulate and compare studies of one size."""
     input:
-        trials="results/{study}/clean.csv",
-        program="results/{study}/stan/ratings",
+        changed("recover_theories"),
+        trials=TRIALS,
+        design=DESIGN,
     output:
-        "results/{study}/recovery/parts/{model}-{participants}.csv",
+        THEORY_PICKS,
     log:
-        "results/{study}/logs/recover-{model}-{participants}.log",
-    wildcard_constraints:
-        study=PLAN.named("ratings"),
-    conda:
-        ENVIRONMENT
+        log_of("recover_theories-{participants}"),
     resources:
-        mem_mb=scaled(1000),
-        runtime=scaled(120),
+        mem_mb=scaled(2000),
+        runtime=scaled(60),
     params:
-        study=PLAN.study(
-            "structures", "stability", "models", "priors", "repeated_measures", "recovery"
-        ),
-        models=PLAN.own_models,
-        sampler=SAMPLER,
+        models=key("models"),
+        structures=key("structures"),
+        probability_words=key("probability_words"),
+        stability=key("stability"),
+        fit_stability=key("fit_stability"),
+        theory_fit=key("theory_fit"),
+        recovery=key("recovery"),
         seed=SEED,
-        code=code("recover_theory"),
     script:
-        "../scripts/recover_theory.py"
+        "../scripts/recover_theories.py"
+
+
+rule recover_learners:
+    """Simulate a share of the people from each fitted learner, and refit."""
+    input:
+        changed("recover_learners"),
+        trials=TRIALS,
+        fits=PLAN.parts(LEARNER_FITS),
+    output:
+        LEARNER_PICKS,
+    log:
+        log_of("recover_learners-{part}-of-{parts}"),
+    resources:
+        mem_mb=scaled(2000),
+        runtime=scaled(60),
+    params:
+        learners=key("learners"),
+        fit_learners=key("fit_learners"),
+        recovery=key("recovery"),
+        seed=SEED,
+    script:
+        "../scripts/recover_learners.py"
 
 
 rule summarise_recovery:
     """The confusion matrices, and the curve by sample size."""
     input:
-        PLAN.recovery_parts,
+        changed("summarise_recovery"),
+        parts=PLAN.recovery_parts,
     output:
-        table="results/{study}/recovery/recovery.csv",
-        figures=directory("results/{study}/recovery/figures"),
+        RECOVERY,
     log:
-        "results/{study}/logs/summarise_recovery.log",
-    wildcard_constraints:
-        study=PLAN.named("ratings"),
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=scaled(500),
-        runtime=scaled(5),
+        log_of("summarise_recovery"),
     params:
-        code=code("summarise_recovery"),
+        recovery=key("recovery"),
     script:
         "../scripts/summarise_recovery.py"

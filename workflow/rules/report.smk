@@ -1,52 +1,74 @@
-rule audit:
-    """Recompute and judge every published number."""
+rule effects:
+    """Means of the conditions, main effects and interactions."""
     input:
-        PLAN.result_tables("as_published"),
+        PLAN.needs("effects"),
+        changed("effects"),
+    output:
+        outputs("effects"),
+    log:
+        log_of("effects"),
+    params:
+        analyses=PLAN.analyses("effects"),
+        settings=PLAN.settings("effects"),
+    script:
+        "../scripts/analyse.py"
+
+
+rule audit:
+    """Recompute and judge the published numbers that a study lists."""
+    input:
+        PLAN.needs("audit"),
+        changed("audit"),
+    output:
+        outputs("audit"),
+    log:
+        log_of("audit"),
+    params:
+        analyses=PLAN.analyses("audit"),
+        settings=PLAN.settings("audit"),
+    script:
+        "../scripts/analyse.py"
+
+
+rule figures:
+    """Draw every figure that applies, as PDF and PNG."""
+    input:
+        PLAN.results,
+        changed("figures"),
     output:
         report(
-            "results/{study}/tables/claims.csv",
-            caption="../report/claims.rst",
+            directory(FIGURES),
+            patterns=["{name}.png"],
+            caption="../report/figure.rst",
             category="{study}",
-            labels={"table": "claims"},
+            labels={"figure": "{name}"},
         ),
-        tables("conclusions"),
     log:
-        "results/{study}/logs/audit.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=scaled(300),
-        runtime=scaled(5),
+        log_of("figures"),
     params:
-        study=PLAN.study("published"),
-        published=PLAN.published,
-        code=code("audit"),
+        analyses=PLAN.analyses(),
+        captions=PLAN.captions,
     script:
-        "../scripts/audit.py"
+        "../scripts/figures.py"
 
 
 rule report:
     """The study's one page."""
     input:
-        tables=PLAN.result_tables("verdicts"),
-        figures="results/{study}/figures",
+        PLAN.results,
+        changed("report"),
+        figures=FIGURES,
     output:
-        "results/{study}/report.html",
+        page=REPORT,
+        answer=ANSWER,
+        left_out=tables("left_out")[0],
     log:
-        "results/{study}/logs/report.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=scaled(300),
-        runtime=scaled(5),
+        log_of("report"),
     params:
-        study=PLAN.study(without={"recovery"}),
-        published=PLAN.published,
+        analyses=PLAN.analyses(),
+        title=key("title"),
+        credit=key("credit"),
         seed=SEED,
-        resamples=PLAN.config.resamples,
-        code=code("report"),
     script:
         "../scripts/report.py"
 
@@ -54,18 +76,11 @@ rule report:
 rule index:
     """Link the reports."""
     input:
-        PLAN.reports,
+        PLAN.each(REPORT),
+        CURRENCY.any_changed,
     output:
-        "results/index.html",
+        INDEX,
     log:
         "results/_all/logs/index.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=scaled(300),
-        runtime=scaled(5),
-    params:
-        code=code("index"),
     script:
         "../scripts/index.py"

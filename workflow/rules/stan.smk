@@ -1,20 +1,11 @@
 rule compile:
-    """Copy a program from the cache, compiling it if need be. It waits for valid data."""
-    input:
-        # Not ancient(): Snakemake would then skip the check of params whenever cleaning reruns.
-        "results/{study}/clean.csv",
+    """See that a program is in the cache. Results hold no copy, which would outlive its CmdStan."""
     output:
-        "results/{study}/stan/{program}",
+        temp(touch("results/_stan/{program}")),
     log:
-        "results/{study}/logs/compile-{program}.log",
-    priority: 1
-    conda:
-        ENVIRONMENT
+        "results/_stan/logs/compile-{program}.log",
+    priority: 2
     resources:
         mem_mb=scaled(4000),
-        runtime=scaled(15),
-    params:
-        program=program_digest,
-        code=code("compile"),
     script:
         "../scripts/compile.py"

@@ -1,8 +1,12 @@
+from causalcog.files import write_text
 from causalcog.ratings.clean import clean
-from causalcog.study.load import data_paths, study_from_json
+from causalcog.study.load import data_paths
+from causalcog.study.schema import RatingsData
 from causalcog.tables import write_tables
 from causalcog.workflow.job import job
 
 with job(snakemake):
-    study = study_from_json(snakemake.params.study)
-    write_tables(clean(study, data_paths(study)), snakemake.output)
+    study = RatingsData(**snakemake.params.study)
+    cleaned = clean(study, data_paths(study))
+    write_tables(cleaned.tables, snakemake.output)
+    write_text(cleaned.design.model_dump_json(), snakemake.output.design)

@@ -1,15 +1,13 @@
 from causalcog.ratings.surface.fit import fit_ratings
-from causalcog.stats.stan.draws import save_draws
-from causalcog.stats.stan.runner import require_convergence
-from causalcog.study.load import study_from_json
-from causalcog.tables import read_table, write_table
+from causalcog.stats.stan.runner import Runner, save_if_converged
+from causalcog.study.design import read_design
+from causalcog.tables import read_table
 from causalcog.workflow.job import job
-from causalcog.workflow.stan import runner_for, unconverged_path
 
-with job(snakemake):
-    study = study_from_json(snakemake.params.study)
+with job(snakemake) as this:
+    params, design = snakemake.params, read_design(snakemake.input.design)
+    design.require("surfaces")
+    runner = Runner.of("ratings", params.sampler, params.seed, snakemake.threads)
     trials = read_table(snakemake.input.trials)
-    fit = fit_ratings(runner_for(snakemake), trials, study.priors, study.repeated_measures)
-    require_convergence(fit, unconverged_path(snakemake))
-    save_draws(fit.draws, snakemake.output.posterior)
-    write_table(fit.diagnostics.table(), snakemake.output.diagnostics)
+    fit = fit_ratings(runner, trials, design, params.priors, params.repeated_measures)
+    save_if_converged(fit, snakemake.output[0], this.claim)

@@ -1,9 +1,8 @@
-import json
 from pathlib import Path
 
 from causalcog.data.obtain import obtain
-from causalcog.workflow.job import job
+from causalcog.workflow.job import logged
 
-with job(snakemake):
-    source = json.loads(snakemake.params.source)
+with logged(snakemake):
+    source = snakemake.params.source
     obtain(source["url"], source["sha256"], Path(snakemake.output[0]))

@@ -1,10 +1,11 @@
+from causalcog.calibration.datasets import PROGRAMS
 from causalcog.calibration.ranks import rank_truths
+from causalcog.stats.stan.runner import Runner
 from causalcog.tables import write_table
 from causalcog.workflow.job import job
-from causalcog.workflow.stan import runner_for
 
 with job(snakemake):
-    settings, wildcards = snakemake.params.calibration, snakemake.wildcards
-    datasets = range(int(wildcards.batch), settings["datasets"], settings["batches"])
-    ranks = rank_truths(runner_for(snakemake, quiet=True), wildcards.program, datasets)
-    write_table(ranks, snakemake.output[0])
+    params, wildcards = snakemake.params, snakemake.wildcards
+    datasets = range(int(wildcards.batch), params.calibration.datasets, params.calibration.batches)
+    runner = Runner.of(PROGRAMS[wildcards.model], params.sampler, params.seed)
+    write_table(rank_truths(runner, wildcards.model, datasets), snakemake.output[0])

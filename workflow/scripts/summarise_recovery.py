@@ -1,11 +1,14 @@
-import pandas as pd
-
-from causalcog.plotting import save_figures
-from causalcog.ratings.recovery_figure import recovery_figures
-from causalcog.tables import read_table, write_table
+from causalcog.errors import UserError
+from causalcog.learning.learners.summary import recovery_table
+from causalcog.plotting import save_figure
+from causalcog.stats.recovery_figures import recovery_figures
+from causalcog.tables import read_parts, write_table
 from causalcog.workflow.job import job
 
-with job(snakemake):
-    picks = pd.concat(map(read_table, snakemake.input))
-    save_figures(recovery_figures(picks), snakemake.output.figures, simulated=True)
-    write_table(picks, snakemake.output.table)
+with job(snakemake) as this:
+    if (picks := read_parts(snakemake.input.parts)).empty:
+        raise UserError("No learner applies to this study, so there is none to recover.")
+    table = recovery_table(picks) if "task" in picks else picks
+    for name, figure in recovery_figures(table).items():
+        save_figure(figure, this.folder / "recovery" / "figures" / name, True, this.claim)
+    write_table(table, snakemake.output[0])

@@ -1,22 +1,41 @@
 """Recomputing each published number from this run's tables, and judging it."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
-from causalcog.audit.published import Change, Claim, Conclusion, Finding, Lookup, Published
+from causalcog.analyses.declaration import Analysis, Lead
+from causalcog.analyses.given import Findings, Given, Results
+from causalcog.audit.published import (
+    Change,
+    Claim,
+    Conclusion,
+    Finding,
+    Lookup,
+    Published,
+    load_published,
+)
 from causalcog.data.spelling import as_number
 from causalcog.errors import UserError, suggestion
+from causalcog.labels import capitalised
+from causalcog.prose import counted, number
 from causalcog.tables import Tables
 
+ANALYSIS = Analysis(
+    title="Does the paper hold?",
+    job="audit",
+    needs=("*",),
+    settings=("published",),
+    tables={"claims": "", "conclusions": ""},
+)
 REPRODUCED, KNOWN, NOT_REPRODUCED = "reproduced", "differs for a known reason", "not reproduced"
 SLACK = 1e-9  # so that a value exactly half way between two printed ones counts for both
 
 
 def look_up(lookup: Lookup, tables: Tables) -> float:
-    """NaN if the run has no such row. A name that no run could have is an error."""
-    if lookup.table not in tables:
-        raise UserError(f"there is no table {lookup.table!r}.{suggestion(lookup.table, tables)}")
-    rows = tables[lookup.table]
+    """NaN if the run has no such row. A column that its table lacks is an error."""
+    rows = tables.get(lookup.table, pd.DataFrame())
     if rows.empty:
         return np.nan
     for name in (lookup.column, *lookup.where):
@@ -47,17 +66,21 @@ def _changed(claim: Claim, change: Change, tables: Tables) -> float:
     return change.if_empty if np.isnan(value) and change.if_empty is not None else value
 
 
-def judge(claim: Claim, tables: Tables) -> dict[str, object]:
+def judge(claim: Claim, tables: Tables, misplaced: bool = False) -> dict[str, object]:
+    """A `misplaced` number is another quantity's, and nearness to this one's would be chance."""
     published, value = float(claim.published), look_up(claim, tables)
     tolerance = claim.rounding + claim.allowance + SLACK
+    digits = len(claim.published.partition(".")[2]) + 1
     verdict, note = NOT_REPRODUCED, "This run has no such value." if np.isnan(value) else ""
-    if abs(value - published) <= tolerance:
+    if abs(value - published) <= tolerance and not misplaced:
         verdict = REPRODUCED
     elif claim.known and np.isfinite(value):
         changes = claim.known.between or [claim.known.equals]
         ends = [_changed(claim, change, tables) for change in changes if change]
-        checked = " to ".join(f"{end:.4g}" for end in sorted(ends))
-        if np.min(ends) - tolerance <= published <= np.max(ends) + tolerance:
+        checked = " to ".join(number(end, digits) for end in sorted(ends))
+        if not all(change.explains for change in changes if change):
+            note = "Its reason names no other value, and only restates the gap."
+        elif np.min(ends) - tolerance <= published <= np.max(ends) + tolerance:
             verdict, note = KNOWN, f"{claim.known.reason} Its check gives {checked}."
         else:
             note = f"The known reason does not apply: its check gives {checked}."
@@ -69,13 +92,31 @@ def judge(claim: Claim, tables: Tables) -> dict[str, object]:
         "note": note,
         "rounding": claim.rounding,
         "allowance": claim.allowance,
+        "label": claim.label or _in_words(claim.claim),
+        "shown": "none" if np.isnan(value) else number(value, digits * bool(value % 1)),
     }
+
+
+def _in_words(name: str) -> str:
+    """
+    >>> _in_words("n_both"), _in_words("human_y_to_z_low")
+    ('Number: both', 'Human y to z, lower end of the interval')
+    """
+    endings = {
+        "low": "lower end of the interval",
+        "high": "upper end of the interval",
+        "se": "standard error",
+        "sd": "standard deviation",
+        "p": "p value",
+    }
+    name = re.sub(r"(?<!delta)_(low|high|se|sd|p)$", lambda found: f", {endings[found[1]]}", name)
+    return capitalised(re.sub("^n_", "number: ", name).replace("_", " "))
 
 
 def weigh(finding: Finding, tables: Tables) -> dict[str, object]:
     value, low, high = look_up(finding, tables), np.nan, np.nan
-    if finding.interval or ("low95" in tables[finding.table] and not finding.take):
-        ends = (finding.model_copy(update={"column": end}) for end in ("low95", "high95"))
+    if finding.interval or ("low95" in tables.get(finding.table, ()) and not finding.take):
+        ends = (finding.model_copy(update={"column": end}) for end in finding.interval_columns)
         low, high = np.sort([look_up(end, tables) for end in ends])
     intervals = {"above_zero": low > 0, "below_zero": high < 0, "spans_zero": low <= 0 <= high}
     tests = [intervals[finding.interval]] if finding.interval else []
@@ -110,9 +151,12 @@ def conclude(conclusion: Conclusion, tables: Tables) -> list[dict[str, object]]:
 
 def audit(published: Published, tables: Tables) -> dict[str, pd.DataFrame]:
     claims, conclusions, problems = [], [], []
-    for claim in (one for entry in published.claims for one in entry.with_ends()):
+    for claim in published.claims:
         try:
-            claims.append(judge(claim, tables))
+            whole, *ends = claim.with_ends()
+            claims.append(judge(whole, tables))
+            misplaced = claims[-1]["verdict"] == KNOWN
+            claims += [judge(end, tables, misplaced and end.known is not None) for end in ends]
         except UserError as error:
             problems.append(f"  - {claim.claim}: {error}")
     for conclusion in published.conclusions:
@@ -124,3 +168,31 @@ def audit(published: Published, tables: Tables) -> dict[str, pd.DataFrame]:
         raise UserError("\n".join(["The published numbers cannot be audited:", *problems]))
     results = {"claims": claims, "conclusions": conclusions}
     return {name: pd.DataFrame(rows) for name, rows in results.items() if rows}
+
+
+def analyse(given: Given) -> Results:
+    return audit(load_published(given.settings["published"]), given.tables)
+
+
+def findings(given: Given) -> Findings:
+    parts = []
+    if len(claims := given["claims"]):
+        same, known, other = (
+            claims["verdict"].eq(one).sum() for one in (REPRODUCED, KNOWN, NOT_REPRODUCED)
+        )
+        parts.append(
+            f"of the {counted(len(claims), 'published number')} listed, {same} reproduced, {known} "
+            f"differed for a known reason and {other} did not reproduce"
+        )
+    if len(conclusions := given["conclusions"]):
+        verdicts = conclusions.drop_duplicates("statement")["verdict"]
+        held, partly, failed = (
+            verdicts.eq(one).sum() for one in ("holds", "holds in part", "does not hold")
+        )
+        parts.append(
+            f"of {counted(held + partly + failed, 'conclusion')} tested, {held} held, {partly} held in part and {failed} did not"
+        )
+    if parts:
+        yield Lead(rank=29, text=capitalised("; ".join(parts) + "."))
+    if note := load_published(given.settings["published"]).note:
+        yield note

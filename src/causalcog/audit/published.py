@@ -1,5 +1,6 @@
 """The file of published numbers and conclusions that a study asks to have audited."""
 
+import math
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
@@ -21,6 +22,12 @@ class Change(Strict):
     times: float = 1
     plus: float = 0
     if_empty: float | None = None
+
+    @property
+    def explains(self) -> bool:
+        """Any gap can be typed in as a sum or a factor. A slipped sign or decimal point cannot."""
+        slipped = self.times != 0 and math.log10(abs(self.times)) % 1 == 0
+        return bool(self.table or self.column or self.where) or (slipped and not self.plus)
 
 
 class Lookup(Strict):
@@ -49,6 +56,7 @@ class Known(Strict):
 
 class Claim(Lookup):
     claim: str
+    label: str = ""
     published: Printed
     allowance: NonNegativeFloat = 0
     known: Known | None = None
@@ -69,6 +77,9 @@ class Claim(Lookup):
         ):
             known = self.known if self.known and self.known.equals else None
             own = {"claim": f"{self.claim}_{end}", "published": printed, "column": column}
+            own["label"] = self.label and f"{self.label}, {end}er end".replace(
+                "higher end", "upper end"
+            )
             yield self.model_copy(
                 update=own | {"allowance": self.interval_allowance, "known": known}
             )
@@ -81,6 +92,7 @@ class Finding(Lookup):
     above: float | None = None
     below: float | None = None
     interval: Literal["above_zero", "below_zero", "spans_zero"] | None = None
+    interval_columns: tuple[str, str] = ("low95", "high95")
 
 
 class Conclusion(Strict):
@@ -103,6 +115,14 @@ class Published(Strict):
     note: str = ""
     claims: list[Claim] = []
     conclusions: list[Conclusion] = []
+
+    @property
+    def tables(self) -> set[str]:
+        """All that it names."""
+        known = [claim.known for claim in self.claims if claim.known]
+        changes = [change for one in known for change in one.between or [one.equals] if change]
+        findings = [finding for one in self.conclusions for finding in one.findings]
+        return {one.table for one in (*self.claims, *findings, *changes) if one.table}
 
     @field_validator("claims", mode="before")
     @classmethod

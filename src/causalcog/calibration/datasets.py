@@ -5,19 +5,25 @@ so that they share none of the programs' shortcuts.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 from scipy.special import expit
 
-from causalcog.learning.curves import Scores, fit_curves
+from causalcog.learning.curves import fit_curves
+from causalcog.learning.scores import Scores
 from causalcog.ratings.surface.fit import fit_ratings
 from causalcog.ratings.surface.kernel import jitter
-from causalcog.ratings.surface.posterior import rating_distribution, slope_draws
+from causalcog.ratings.surface.likelihood import cutpoints
+from causalcog.ratings.surface.posterior import Surfaces
 from causalcog.stats.families.ordered_beta import OrderedBeta
+from causalcog.stats.families.ordinal import Ordinal
 from causalcog.stats.stan.draws import pooled
 from causalcog.stats.stan.runner import Fit, Runner
+from causalcog.study.columns import AXES, RATINGS
+from causalcog.study.design import Design, Response
 from causalcog.study.priors import LearningPriors, RatingsPriors
 
 # Each quantity's true value and its posterior draws.
@@ -28,7 +34,7 @@ type Experiment = Callable[[Runner, np.random.Generator], tuple[Fit, Quantities]
 # rating inside the scale.
 RATINGS_PRIORS = RatingsPriors(
     rho_shape=6, rho_scale=2.5, alpha_sd=0.7, omega_eta=3,
-    phi_mean=6, phi_sd=1.5, low_mean=-2, low_sd=0.5, gap_mean=4, gap_sd=0.7,
+    phi_mean=6, phi_sd=1.5, low_mean=-2, low_sd=0.5, gap_mean=4, gap_sd=0.7, step_sd=1.5,
 )  # fmt: skip
 LEARNING_PRIORS = LearningPriors(intercept_sd=0.7, slope_sd=0.15, participant_sd=0.7)
 LEVELS = np.array([0.2, 0.5, 0.9]), np.array([0.1, 0.4, 0.7, 1.0])
@@ -50,14 +56,22 @@ def _axis_covariance(levels: np.ndarray, rho: float) -> np.ndarray:
     return pick @ kernel @ pick.T + np.diag(np.append(jitter(levels), np.zeros(len(levels))))
 
 
-def ratings_experiment(runner: Runner, rng: np.random.Generator) -> tuple[Fit, Quantities]:
+def ratings_experiment(
+    runner: Runner, rng: np.random.Generator, points: tuple[int, ...] = ()
+) -> tuple[Fit, Quantities]:
+    """Two sliders, or two ordinal scales of so many `points`."""
     priors = RATINGS_PRIORS
     rho = priors.rho_scale / rng.gamma(priors.rho_shape, size=2)
     alpha = _positive_normal(0, priors.alpha_sd, 2, rng)
     omega = 2 * rng.beta(priors.omega_eta, priors.omega_eta) - 1
-    phi = _positive_normal(priors.phi_mean, priors.phi_sd, 2, rng)
-    low = rng.normal(priors.low_mean, priors.low_sd, 2)
-    gap = _positive_normal(priors.gap_mean, priors.gap_sd, 2, rng)
+    shared = {"rho": rho, "alpha": alpha, "omega": np.array([omega])}
+    if points:
+        steps = [_positive_normal(0, priors.step_sd, count - 2, rng) for count in points]
+        shared["steps"] = np.concatenate(steps)
+    else:
+        shared["phi"] = phi = _positive_normal(priors.phi_mean, priors.phi_sd, 2, rng)
+        shared["low"] = low = rng.normal(priors.low_mean, priors.low_sd, 2)
+        shared["gap"] = gap = _positive_normal(priors.gap_mean, priors.gap_sd, 2, rng)
 
     responses = np.array([[1, omega], [omega, 1]]) * np.outer(alpha, alpha)
     covariance = np.kron(responses, np.kron(*map(_axis_covariance, LEVELS, rho)))
@@ -67,41 +81,47 @@ def ratings_experiment(runner: Runner, rng: np.random.Generator) -> tuple[Fit, Q
         joint[:, i, :, j].reshape(2, -1) for i, j in ((0, 0), (1, 0), (0, 1))
     )
 
-    truth = OrderedBeta(f, phi[:, None], low[:, None], (low + gap)[:, None])
-    cell = np.repeat(np.arange(f.shape[1]), EVEN if rng.random() < 0.5 else UNEVEN)
-    on_trial = OrderedBeta(f[:, cell], truth.phi, truth.low, truth.high)
-    judgment, confidence = on_trial.quantile(rng.random(on_trial.f.shape))
-    focal, alternate = np.divmod(cell, len(LEVELS[1]))
-    design = {"structure": "one", "p_focal": LEVELS[0][focal], "p_alternate": LEVELS[1][alternate]}
-    fit = fit_ratings(
-        runner,
-        pd.DataFrame({**design, "judgment": judgment, "confidence": confidence}),
-        priors,
-        "ignore",
-    )
+    def answers(latent: np.ndarray) -> list[Ordinal] | list[OrderedBeta]:
+        if points:
+            return [
+                Ordinal(own, cutpoints(step, len(step) // 2)) for own, step in zip(latent, steps)
+            ]
+        return list(map(OrderedBeta, latent, phi, low, low + gap))
 
-    posterior = fit.draws["posterior"].to_dataset()
-    fitted = rating_distribution(posterior)
+    cell = np.repeat(np.arange(f.shape[1]), EVEN if rng.random() < 0.5 else UNEVEN)
+    focal, alternate = np.divmod(cell, len(LEVELS[1]))
+    ratings = {
+        name: one.quantile(rng.random(len(cell))) for name, one in zip(RATINGS, answers(f[:, cell]))
+    }
+    shown = {
+        "participant": np.arange(len(cell)),
+        "p_focal": LEVELS[0][focal],
+        "p_alternate": LEVELS[1][alternate],
+    }
+    kinds = [
+        Response(kind="ordinal", points=count, anchor=(count - 2) // 2) for count in points
+    ] or [Response(kind="slider")] * 2
+    design = Design(
+        kind="ratings", simulated=True, responses=dict(zip(RATINGS, kinds)), factors={}, within=False,
+        conditions=list(AXES), axes=list(AXES),
+    )  # fmt: skip
+    trials = pd.DataFrame(shown | ratings)
+    fit = fit_ratings(runner, trials, design, priors, "ignore")
+
+    fitted = Surfaces(fit.draws["posterior"].to_dataset(), trials, design, "ignore", rng)
     quantities: Quantities = {}
-    for name, values in {
-        "rho": rho,
-        "alpha": alpha,
-        "omega": np.array([omega]),
-        "phi": phi,
-        "low": low,
-        "gap": gap,
-    }.items():
-        draws = pooled(posterior[name]).reshape(-1, len(values))
+    for name, values in shared.items():
+        draws = fitted.draws[name].reshape(-1, len(values))
         quantities |= {f"{name} {n + 1}": (value, draws[:, n]) for n, value in enumerate(values)}
     surfaces = {
-        "f": (f, fitted.f),
-        "mean": (truth.mean, fitted.mean),
-        "slope focal": (along_focal, slope_draws(posterior, 0, rng)),
-        "slope alternate": (along_alternate, slope_draws(posterior, 1, rng)),
+        "f": (f, fitted.draws["f"].reshape(-1, *f.shape)),
+        "mean": (np.stack([one.mean for one in answers(f)]), fitted.means),
+        "slope focal": (along_focal, fitted.slopes(0)),
+        "slope alternate": (along_alternate, fitted.slopes(1)),
     }
     for name, (true, draws) in surfaces.items():
         for where, at in (("corner", (0, 3)), ("inner", (1, 5))):
-            quantities[f"{name}, {where}"] = true[at], draws[:, 0, *at]
+            quantities[f"{name}, {where}"] = true[at], draws[:, *at]
     return fit, quantities
 
 
@@ -130,5 +150,7 @@ def learning_experiment(runner: Runner, rng: np.random.Generator) -> tuple[Fit, 
 
 EXPERIMENTS: dict[str, Experiment] = {
     "ratings": ratings_experiment,
+    "ordinal": partial(ratings_experiment, points=(5, 2)),
     "learning": learning_experiment,
 }
+PROGRAMS = {"ratings": "ratings", "ordinal": "ratings", "learning": "learning"}

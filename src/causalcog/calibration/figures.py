@@ -2,9 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
-from causalcog.plotting import PALETTE, new_figure, panels
+from causalcog.plotting import PALETTE, Figure, new_figure, panels
 from causalcog.tables import select
 
 

@@ -15,18 +15,18 @@ FALSE_ALARM = 0.01
 MAX_UNCONVERGED = 0.05
 
 
-def rank_truths(runner: Runner, program: str, datasets: Iterable[int]) -> pd.DataFrame:
+def rank_truths(runner: Runner, model: str, datasets: Iterable[int]) -> pd.DataFrame:
     """A dataset depends only on the seed and its number, so batches can be of any size."""
     rows = []
     for dataset in datasets:
         rng = np.random.default_rng([runner.seed, dataset])
         own = Runner(runner.executable, runner.sampler, int(rng.integers(2**31)))
-        fit, quantities = EXPERIMENTS[program](own, rng)
+        fit, quantities = EXPERIMENTS[model](own, rng)
         for quantity, (truth, draws) in quantities.items():
             ends = summarise_posterior(draws, 66, 95)
             rows.append(
                 {
-                    "program": program,
+                    "program": model,
                     "dataset": dataset,
                     "quantity": quantity,
                     "rank": ((draws < truth).sum() + 0.5) / (len(draws) + 1),

@@ -1,14 +1,15 @@
 """The mean of kappa and four measures of its uncertainty, by exact enumeration."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from causalcog.causal.structure import Structure
-from causalcog.causal.theories import MODELS, Model
-from causalcog.causal.worlds import Worlds, enumerate_worlds
+from causalcog.causal.scenario import Scenario
+from causalcog.causal.theories import Model
+from causalcog.causal.worlds import Worlds, enumerate_worlds, weighted
 from causalcog.errors import UserError
+from causalcog.study.structures import Stability, stability_of
 
 UNCERTAINTIES = ("variance", "sd", "cv", "entropy")
 MEASURES = ("mean", *UNCERTAINTIES)
@@ -37,49 +38,77 @@ def entropy(values: np.ndarray, chances: np.ndarray) -> np.ndarray:
     return np.bincount(starts // values.shape[1], terms)
 
 
-def measure(values: np.ndarray, chances: np.ndarray) -> np.ndarray:
+def measure(values: np.ndarray, chances: np.ndarray, measures: Sequence[str]) -> np.ndarray:
     """(measures, cells). NaN where the model is undefined, as after a division by zero."""
-    mean = (values * chances).sum(axis=1)
-    variance = ((values - mean[:, None]) ** 2 * chances).sum(axis=1)
-    sd = np.sqrt(variance)
-    result = np.stack([mean, variance, sd, sd / np.abs(mean), entropy(values, chances)])
+    mean = np.einsum("ij,ij->i", values, chances)
+    found = {"mean": mean}
+    if {"variance", "sd", "cv"} & set(measures):
+        variance = np.einsum("ij,ij->i", (values - mean[:, None]) ** 2, chances)
+        found |= {
+            "variance": variance,
+            "sd": np.sqrt(variance),
+            "cv": np.sqrt(variance) / abs(mean),
+        }
+    if "entropy" in measures:
+        found["entropy"] = entropy(values, chances)
+    result = np.stack([found[name] for name in measures])
     result[:, ~np.isfinite(mean)] = np.nan
     result[np.abs(result) < NEGLIGIBLE] = 0
     result[result > 1 / NEGLIGIBLE] = np.inf
     return result
 
 
-def predict_cells(
-    structure: Structure, p_focal: np.ndarray, p_alternate: np.ndarray, models: Mapping[str, Model]
-) -> np.ndarray:
-    """(models, measures, cells), for cells given as two flat arrays."""
-    result = np.empty((len(models), len(MEASURES), len(p_focal)))
-    step = max(1, BLOCK >> len(structure.exogenous))
-    for start in range(0, len(p_focal), step):
-        cells = slice(start, start + step)
-        worlds = enumerate_worlds(structure, p_focal[cells], p_alternate[cells])
-        for index, (name, model) in enumerate(models.items()):
+class Engine:
+    """One scenario's worlds, ready to be weighted by any probabilities."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.worlds = enumerate_worlds(scenario)
+        self.actual = np.array([scenario.actual[name] for name in scenario.structure.exogenous])
+
+    def __call__(
+        self, model: Model, chances: np.ndarray, stability: np.ndarray, measures: Sequence[str]
+    ) -> np.ndarray:
+        """(measures, cells), from chances and stabilities by (cell, exogenous variable)."""
+        step, stability = (
+            max(1, BLOCK >> len(self.actual)),
+            np.broadcast_to(stability, chances.shape),
+        )
+        blocks = []
+        for cells in (slice(start, start + step) for start in range(0, len(chances), step)):
+            worlds = weighted(self.worlds, self.actual, chances[cells], stability[cells])
             try:
                 with np.errstate(divide="ignore", invalid="ignore"):
-                    result[index, :, cells] = measure(*distribution(model, worlds))
+                    blocks.append(measure(*distribution(model, worlds), measures))
             except Exception as error:
+                cause = error if isinstance(error, UserError) else repr(error)
                 raise UserError(
-                    f"The model {name!r} failed: {error!r}. It must return kappa for each world."
+                    f"The model {model.__name__!r} failed: {cause}. It must return kappa for each world."
                 ) from None
+        return np.hstack(blocks)
+
+
+def predict(scenarios: Sequence[Scenario], model: Model, stability: float = 0) -> np.ndarray:
+    """(measures, conditions). `stability` is for structures that give none of their own."""
+    result = np.empty((len(MEASURES), sum(len(one.rows) for one in scenarios)))
+    for one in scenarios:
+        own = np.nan_to_num(one.stability, nan=stability)
+        result[:, one.rows] = Engine(one)(model, one.chances.to_numpy(float), own, MEASURES)
     return result
 
 
-def predict_grid(
-    structures: Mapping[str, Structure],
-    p_focal: np.ndarray,
-    p_alternate: np.ndarray,
-    models: Mapping[str, Model] = MODELS,
+def prediction_table(
+    conditions: pd.DataFrame,
+    scenarios: Sequence[Scenario],
+    models: Mapping[str, Model],
+    stability: Stability,
 ) -> pd.DataFrame:
-    """One row for each structure, cell, model and measure."""
-    focal, alternate = (axis.ravel() for axis in np.meshgrid(p_focal, p_alternate, indexing="ij"))
-    values = np.stack([predict_cells(one, focal, alternate, models) for one in structures.values()])
-    index = pd.MultiIndex.from_product(
-        [list(structures), p_focal, p_alternate, list(models), MEASURES],
-        names=["structure", "p_focal", "p_alternate", "model", "measure"],
+    """One row for each condition, model and measure."""
+    values = np.stack(
+        [
+            predict(scenarios, model, stability_of(stability, name) or 0)
+            for name, model in models.items()
+        ]
     )
-    return pd.DataFrame({"value": values.transpose(0, 3, 1, 2).ravel()}, index).reset_index()
+    inner = pd.MultiIndex.from_product([list(models), MEASURES], names=["model", "measure"])
+    table = conditions.merge(inner.to_frame(index=False), how="cross")
+    return table.assign(value=values.transpose(2, 0, 1).ravel())

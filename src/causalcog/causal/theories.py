@@ -3,13 +3,13 @@
 A model returns kappa for each world, or a pair: values of kappa and their weights.
 """
 
-import runpy
 from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from causalcog.causal.worlds import Worlds
 from causalcog.errors import UserError
+from causalcog.user_code import load_function
 
 type Kappa = np.ndarray | tuple[np.ndarray, np.ndarray]
 type Model = Callable[[Worlds], Kappa]
@@ -39,8 +39,12 @@ def necessity_sufficiency(worlds: Worlds) -> Kappa:
 
 
 def effect_size(worlds: Worlds) -> Kappa:
-    """Quillien (2020)."""
-    return (worlds.on - worlds.off) * worlds.sd(worlds.cause) / worlds.sd(worlds.effect)
+    """Quillien (2020). As in his package, the cause is drawn afresh from its marginal probability,
+    which matters only if it has an equation of its own."""
+    present, absent = worlds.chance(worlds.cause), worlds.chance(1 - worlds.cause)
+    effect = present * worlds.chance(worlds.on) + absent * worlds.chance(worlds.off)
+    no_effect = present * worlds.chance(1 - worlds.on) + absent * worlds.chance(1 - worlds.off)
+    return (worlds.on - worlds.off) * np.sqrt(present * absent / (effect * no_effect))
 
 
 MODELS: dict[str, Model] = {
@@ -51,13 +55,6 @@ MODELS: dict[str, Model] = {
 
 def with_own_models(files: Mapping[str, str]) -> dict[str, Model]:
     """The five models, then the user's: each is the function of that name in a Python file."""
-    models = dict(MODELS)
-    for name, path in files.items():
-        try:
-            defined = runpy.run_path(path)
-        except Exception as error:
-            raise UserError(f"Cannot load the model {name!r} from {path}: {error!r}") from None
-        if not callable(defined.get(name)):
-            raise UserError(f"{path} has no function named {name!r}.")
-        models[name] = defined[name]
-    return models
+    if taken := files.keys() & MODELS.keys():
+        raise UserError(f"{min(taken)!r} is a built-in model. Give yours another name.")
+    return MODELS | {name: load_function(path, name) for name, path in files.items()}

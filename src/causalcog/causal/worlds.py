@@ -1,10 +1,10 @@
-"""Every counterfactual world of a structure, weighted for many cells at once."""
+"""Every counterfactual world of a scenario, weighted for many cells at once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from causalcog.causal.structure import Structure
+from causalcog.causal.scenario import Scenario
 
 # A probability and its complement are floored separately, then only added and multiplied.
 # That takes the limit at 0 and 1, with all such probabilities approaching together.
@@ -31,32 +31,20 @@ class Worlds:
         return np.sqrt(self.chance(event) * self.chance(1 - event))
 
 
-def enumerate_worlds(structure: Structure, p_focal: np.ndarray, p_alternate: np.ndarray) -> Worlds:
-    """The worlds for cells given as two flat arrays of probabilities."""
-    actual = structure.actual_world
-    chances: dict[str, np.ndarray | float] = {
-        structure.focal: p_focal[:, None],
-        structure.p_alternate: p_alternate[:, None],
-        **structure.probabilities,
-    }
-    weights = np.ones((len(p_focal), 1))
-    for name in structure.exogenous:
-        p, stability = chances[name], structure.stability_of(name)
-        absent = np.maximum(stability * (1 - actual[name]) + (1 - stability) * (1 - p), FLOOR)
-        present = np.maximum(stability * actual[name] + (1 - stability) * p, FLOOR)
-        weights = np.hstack([weights * absent, weights * present])
-
-    cause, effect = structure.cause, structure.outcome
+def enumerate_worlds(scenario: Scenario) -> Worlds:
+    """All that does not depend on the probabilities. `weighted` adds the rest."""
+    structure, actual = scenario.structure, scenario.actual
+    cause, effect, settings = scenario.cause, scenario.effect, structure.all_settings()
+    count = 2 ** len(settings)
 
     def as_actual(values: dict, name: str) -> np.ndarray:
-        return np.broadcast_to(values[name] == actual[name], weights.shape[1]).astype(float)
+        return np.broadcast_to(values[name] == actual[name], count).astype(float)
 
-    settings = structure.all_settings()
     variables = structure.solve(settings)
     without = {cause: 1 - actual[cause]}
     actual_without = structure.solve({name: actual[name] for name in settings} | without)
     return Worlds(
-        weights=weights,
+        weights=np.empty((0, count)),
         variables=variables,
         cause=as_actual(variables, cause),
         effect=as_actual(variables, effect),
@@ -64,3 +52,15 @@ def enumerate_worlds(structure: Structure, p_focal: np.ndarray, p_alternate: np.
         off=as_actual(structure.solve(settings | without), effect),
         necessary=float(actual_without[effect] != actual[effect]),
     )
+
+
+def weighted(
+    worlds: Worlds, actual: np.ndarray, chances: np.ndarray, stability: np.ndarray
+) -> Worlds:
+    """`actual` is by exogenous variable, and the other two are (cells, exogenous variables)."""
+    absent = np.maximum(stability * (1 - actual) + (1 - stability) * (1 - chances), FLOOR)
+    present = np.maximum(stability * actual + (1 - stability) * chances, FLOOR)
+    weights = np.ones((len(chances), 1))
+    for variable in range(len(actual)):
+        weights = np.hstack([weights * absent[:, [variable]], weights * present[:, [variable]]])
+    return replace(worlds, weights=weights)

@@ -5,78 +5,102 @@ from pathlib import Path
 
 import pandas as pd
 
-from causalcog import prose
-from causalcog.audit.published import load_published
-from causalcog.causal.predict import predict_grid
+from causalcog.causal.predict import prediction_table
+from causalcog.causal.scenario import scenarios
 from causalcog.causal.theories import with_own_models
-from causalcog.data.obtain import obtain
+from causalcog.data.screening import Cleaned
+from causalcog.labels import level
 from causalcog.learning import clean as learning
-from causalcog.learning import simulate as learning_simulator
 from causalcog.ratings import clean as ratings
-from causalcog.ratings import simulate as ratings_simulator
-from causalcog.report import summary
-from causalcog.study.columns import AXES
-from causalcog.study.load import data_path, data_paths, load_study
+from causalcog.report.display import for_readers, left_out_table, sample_sentence
+from causalcog.study.load import data_paths, load_study
 from causalcog.study.schema import RatingsStudy, Study
-from causalcog.tables import write_table
+from causalcog.study.sources import DataFile
+from causalcog.tables import write_csv
+from causalcog.workflow.plan import audited_tables
 
 SECTIONS = {
     "design": "Design",
     "exclusions": "Exclusions, in order",
     "demographics": "Participants",
-    "left_out": "Left out",
 }
+KINDS = {
+    "slider": "a slider",
+    "ordinal": "ordinal",
+    "binary": "binary",
+    "choice": "a choice",
+    "share": "a share",
+}
+MAX_LISTED = 30
 
 
-def clean_study(study: Study) -> dict[str, pd.DataFrame]:
-    """The tables that cleaning gives. Data not yet on disk go to a folder that is then removed."""
+def clean_study(study: Study) -> Cleaned:
+    """Data that are not yet on disk go to a folder that is then removed."""
     with tempfile.TemporaryDirectory() as folder:
         paths = data_paths(study)
-        for position, file in study.numbered_files:
-            scratch = data_path(study, file, position, Path(folder))
-            if file.simulate is not None:
-                write_table(_simulate(study, position), scratch)
-            elif file.url and file.sha256 and not paths[position].exists():
-                obtain(file.url, file.sha256, scratch)
-            else:
-                continue
-            paths[position] = scratch
-        if isinstance(study, RatingsStudy):
-            return ratings.clean(study, paths)
-        return learning.clean(study, paths)
+        for position, (file, path) in enumerate(zip(study.files, paths)):
+            if file.simulate or (file.url and not path.exists()):
+                paths[position] = Path(folder, study.name, path.name)
+                _make(study, file, paths[position])
+        return (
+            ratings.clean(study, paths)
+            if isinstance(study, RatingsStudy)
+            else learning.clean(study, paths)
+        )
 
 
-def _simulate(study: Study, position: int) -> pd.DataFrame:
-    if isinstance(study, RatingsStudy):
-        settings = study.files[position].simulate
-        assert settings
-        return ratings_simulator.simulate_file(settings, study)
-    learners = study.files[position].simulate
-    assert learners
-    return learning_simulator.simulate(learners)
+def _make(study: Study, file: DataFile, path: Path) -> None:
+    # Imported here, so that checking a file of one's own does not wait for them.
+    from causalcog.data.obtain import obtain
+    from causalcog.learning.simulate import simulate
+    from causalcog.ratings.simulate import simulate_file
+
+    if file.url and file.sha256:
+        obtain(file.url, file.sha256, path)
+    elif isinstance(study, RatingsStudy) and file.simulate:
+        write_csv(
+            simulate_file(file.simulate, study.structures, study.models, study.stability), path
+        )
+    elif file.simulate:
+        write_csv(simulate(file.simulate), path)
+
+
+def _some(values: list[str]) -> str:
+    return ", ".join(values[:MAX_LISTED]) + f" and {len(values) - MAX_LISTED} more" * (
+        len(values) > MAX_LISTED
+    )
+
+
+def _table(title: str, table: pd.DataFrame) -> list[str]:
+    return [f"{title}\n{for_readers(table).to_string(index=False)}"] if len(table) else []
 
 
 def check(given: str) -> str:
     study = load_study(given)
-    if study.published:
-        load_published(study.published)
-    tables = clean_study(study)
-    trials = tables["clean"]
+    audited_tables(study)
+    cleaned = clean_study(study)
+    design, tables, trials = cleaned.design, cleaned.tables, cleaned.tables["clean"]
+    if isinstance(study, RatingsStudy) and not design.lacks(["theories", "predictions"]):
+        one = trials.loc[:0, design.scenario]  # enough to show that the user's own models run
+        prediction_table(one, scenarios(one, study.structures), with_own_models(study.models), 0)
+
     heading = f"{study.name}: a {study.kind} study{', on simulated data' * study.simulated}."
-    parts = [f"{heading} {summary.sample(tables, 'It has')}"]
-    if isinstance(study, RatingsStudy):
-        levels = [sorted(trials[axis].unique()) for axis in AXES]
-        parts.append(
-            "\n".join(
-                f"{axis}: {' '.join(f'{x:g}' for x in own)}" for axis, own in zip(AXES, levels)
-            )
-        )
-        # One cell is enough to show that the user's own models run.
-        structures = study.structures_named(trials["structure"].unique())
-        predict_grid(structures, levels[0][:1], levels[1][:1], with_own_models(study.models))  # type: ignore[arg-type]
-    for name, title in SECTIONS.items():
-        if len(tables[name]):
-            parts.append(f"{title}\n{tables[name].map(prose.cell).to_string(index=False)}")
-    if len(tables["notes"]):
-        parts.append("\n".join(["Notes", *tables["notes"]["note"]]))
+    facts = [
+        f"{name} is {KINDS[one.kind]}" + f", of {one.points} points" * (one.kind == "ordinal")
+        for name, one in design.responses.items()
+    ]
+    facts += [
+        f"Factor {name}: {_some(list(map(level, levels)))}"
+        for name, levels in design.factors.items()
+    ]
+    facts += [
+        f"Axis {name}: {_some([f'{p:g}' for p in sorted(trials[name].unique())])}"
+        for name in design.axes
+    ]
+    facts += [f"{{{brace}}} matched {_some(values)}" for brace, values in cleaned.braces.items()]
+    parts = [f"{heading} {sample_sentence(tables['sample'], 'It has')}", "\n".join(facts)]
+    parts += [text for name, title in SECTIONS.items() for text in _table(title, tables[name])]
+    reasons = [f"{name}: {why}" for name, why in left_out_table(design, []).itertuples(index=False)]
+    for title, lines in (("Left out", reasons), ("Notes", list(tables["notes"]["note"]))):
+        parts += ["\n".join([title, *lines])] * bool(lines)
     return "\n\n".join(parts)

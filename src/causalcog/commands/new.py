@@ -3,59 +3,98 @@
 import json
 import os
 import re
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
-from causalcog.data.readers.sheet import read_sheet
+from causalcog.commands.families import Family, families, structure_of
+from causalcog.data.readers.sheet import NoRows, Sheet, read_sheet
+from causalcog.data.readers.values import inner_cells
 from causalcog.data.spelling import header_key
 from causalcog.errors import UserError
-from causalcog.files import write_text
-from causalcog.study.columns import EXPLANATION, LAYOUTS, PARAMETERS, per_node, per_pair
+from causalcog.files import RESULTS, write_text
+from causalcog.study.columns import EXPLANATION, LAYOUTS, NODES, PARAMETERS, per_node, per_pair
+from causalcog.study.load import matching_files
+from causalcog.study.sources import DataFile
 
 # Other names that a column often has. Recruitment ids are never offered as the participant.
 USUAL_NAMES = {
-    "participant": ("responseid", "participant_id", "subject_id", "subject", "subj", "id", "pid"),
+    "participant": (
+        "responseid",
+        "participant_id",
+        "subject_id",
+        "subject",
+        "subj",
+        "id",
+        "pid",
+        "person",
+    ),
     "judgment": ("judgement", "causal_rating", "cause", "rating"),
     "confidence": ("conf",),
     "p_focal": ("p_c", "pc", "prob_c", "probc", "focal"),
     "p_alternate": ("p_a", "pa", "prob_a", "proba", "alternate"),
     "vignette": ("scenario", "story", "item"),
-    "set": ("setindex", "block", "problem"),
+    "set": ("setindex", "block", "problem", "puzzle"),
     "trial": ("obsindex", "trial_number"),
+    "true": ("true_graph", "graph"),
+    "response": ("belief", "chosen_graph"),
+    "forced_on": ("clicked", "intervention"),
+    **{
+        f"forced_{node}": tuple(
+            f"{word}_{node.lower()}" for word in ("do", "force", "intervene", "fixed")
+        )
+        for node in NODES
+    },
 }
 OFFERED = {
-    "ratings": LAYOUTS["ratings"].names,
+    "ratings": (
+        "participant",
+        "judgment",
+        "confidence",
+        "choice",
+        "vignette",
+        "structure",
+        "cause",
+        "p_focal",
+        "p_alternate",
+    ),
     "learning": (
-        *("participant", "condition", "set", "trial", *per_pair("true", 3)),
-        *(*per_pair("response", 3), *per_node("active", 3), *EXPLANATION),
+        *("participant", "condition", "set", "trial", "true", *per_pair("true", 3), "response"),
+        *(
+            *per_pair("response", 3),
+            *per_node("active", 3),
+            *per_node("forced", 3),
+            "forced_on",
+            *EXPLANATION,
+        ),
     ),
 }
+HINTS = {
+    **dict.fromkeys(("participant", "set", "trial"), "needed"),
+    "judgment": "needed, unless people made a choice",
+    **dict.fromkeys(
+        ("true", "response"), "the whole graph in one cell, in place of a column for each pair"
+    ),
+    **dict.fromkeys(per_node("forced"), "interventions: on, off or empty"),
+    "forced_on": "or one column that names the node that was turned on",
+}
 MAX_LISTED = 80
-
 ADVICE = {
     "ratings": """
+# Columns whose levels the experiment crossed.
+# factors: [norm, agent]
+
 # The ends of each scale as the file has them. Without a line, a scale runs from 0 to 1.
 # scales: {judgment: [0, 100], confidence: [1, 7], p_focal: [0, 100], p_alternate: [0, 100]}
-
-# The file's words for ours.
-# labels:
-#   structure: {AND: conjunctive, OR: disjunctive}
-
-# A wide file has a column for each trial. Put what varies in braces, under `columns`:
-#   judgment: "{vignette}_{structure}_cause"
-#   p_focal: "{vignette}_probC"
 """,
     "learning": """
-# The file's words for ours: forward, backward or none for an edge, and A, B, ... for a node.
-# labels:
-#   response_AB: {"1": forward, "-1": backward, "0": none}
-
 # What each condition saw: observations, explanations or both. By default, all that the file holds.
 # conditions: {control: observations, told: both}
 """,
 }
-CONSTANTS = {
-    "ratings": ("structure", "{structure: conjunctive}"),
-    "learning": (PARAMETERS[0], "{p_root: 0.5, p_nonroot: 0.1, p_edge: 0.9}"),
+LABELS = {
+    "ratings": "structure: {AND: conjunctive, OR: disjunctive}",
+    "learning": 'response_AB: {"1": forward, "-1": backward, "0": none}',
 }
 SHARED_ADVICE = """
 # Codes that stand for no answer. Empty cells and NA always do.
@@ -67,6 +106,7 @@ SHARED_ADVICE = """
 #   - {column: attention, is: "Yes"}
 #   - {column: Duration (in seconds), at_least: 60}
 #   - {column: PROLIFIC_PID, unique: true}
+#   - {count: trials, at_least: 4}
 
 # Columns to report as totals.
 # describe: {age: Age, sex: Sex}
@@ -77,49 +117,125 @@ def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def template(kind: str, data: Path, folder: Path) -> str:
-    layout = LAYOUTS[kind]
-    options = {ours: (header_key(ours), *USUAL_NAMES.get(ours, ())) for ours in layout.names}
-    known = {name for names in options.values() for name in names}
-    header = [
-        name for name in read_sheet(data, lambda name: header_key(name) in known).header if name
-    ]
-    by_key = {header_key(name): name for name in header}
+def _header(sheet: Sheet) -> list[str]:
+    """With the keys inside cells of JSON."""
+    header = []
+    for position, name in enumerate(sheet.names):
+        header += [name, *inner_cells(sheet.cells[position].head(200), name)] if name else []
+    return header
 
-    columns = []
-    for ours, names in options.items():
-        if theirs := next((by_key[name] for name in names if name in by_key), None):
-            guess = "" if header_key(theirs) == names[0] else "  # a guess: check it"
-            columns.append(f"  {ours}: {_quoted(theirs)}{guess}")
-        elif ours in OFFERED[kind]:
-            columns.append(f"  # {ours}:  # {'needed' if ours in layout.required else 'optional'}")
-    constant, constants = CONSTANTS[kind]
-    name = re.sub(r"[^A-Za-z0-9_-]+", "_", data.stem).strip("_-")[:64] or "study"
-    lines = [
-        f"name: {_quoted(name)}  # results go to results/{name}/",
-        f"kind: {kind}",
-        "files:",
-        f"  - path: {_quoted(os.path.relpath(data, folder))}  # relative to this file",
-        *([] if constant in by_key else [f"    # constants: {constants}  # the same in every row"]),
-        "",
-        "# causalcog's name, then the file's.",
-        "columns:" if any(not line.lstrip().startswith("#") for line in columns) else "# columns:",
-        *columns,
-        ADVICE[kind] + SHARED_ADVICE,
-        "# The file's columns:",
-        *(f"#   {_quoted(column[:100])}" for column in header[:MAX_LISTED]),
-        *([f"#   and {len(header) - MAX_LISTED} more"] if header[MAX_LISTED:] else []),
+
+def _columns(kind: str, header: list[str], wide: list[Family]) -> dict[str, str]:
+    by_key, found = {header_key(name): name for name in header}, dict[str, str]()
+    for ours in LAYOUTS[kind].names:
+        free = {key: name for key, name in by_key.items() if name not in found.values()}
+        usual = (header_key(ours), *USUAL_NAMES.get(ours, ()))
+        if theirs := next((free[name] for name in usual if name in free), None):
+            found[ours] = theirs
+        elif pattern := next((family.pattern for family in wide if family.role == ours), None):
+            found[ours] = pattern
+    return found
+
+
+def template(kind: str, sheet: Sheet, name: str, path: str, table: str | None) -> str:
+    header = _header(sheet)
+    wide = families(header) if kind == "ratings" else []
+    found = _columns(kind, header, wide)
+    lines = [f"name: {_quoted(name)}  # results go to results/{name}/", f"kind: {kind}", "files:"]
+    lines += [
+        f"  - path: {_quoted(path)}  # relative to this file",
+        *[f"    table: {_quoted(table or '')}"] * bool(table),
     ]
+    if kind == "learning" and PARAMETERS[0] not in found:
+        lines.append("    # constants: {p_root: 0.5, p_nonroot: 0.1, p_edge: 0.9}  # or `unknown`")
+    lines += ["", "# causalcog's name, then the file's.", "columns:" if found else "# columns:"]
+    lines += [
+        f"  {_quoted(ours) if ours == 'true' else ours}: {_quoted(theirs)}"
+        + "  # a guess: check it" * (header_key(theirs) != header_key(ours))
+        for ours, theirs in found.items()
+    ]
+    in_use = {
+        brace: values
+        for one in wide
+        if one.pattern in found.values()
+        for brace, values in one.values.items()
+    }
+    lines += [
+        f"  # {ours}:  # {HINTS.get(ours, 'optional')}"
+        for ours in OFFERED[kind]
+        if ours not in (*found, *in_use)
+    ]
+    if wide:
+        lines += [
+            "",
+            "# Families of columns. Each match of an answer's braces is a trial, and a brace that is not one",
+            "# of causalcog's names is a factor: rename it, or list it under `pooled`.",
+        ]
+        for family in wide[:10]:
+            lines.append(f"#   {_quoted(family.pattern)}: {family.columns} columns")
+            lines += [
+                f"#     {{{brace}}}: {', '.join(values[:12])}"
+                for brace, values in family.values.items()
+            ]
+    labels = ", ".join(
+        f"{_quoted(value)}: {structure_of(value)}" for value in in_use.get("structure", [])
+    )
+    lines += ["", "# The file's words for ours."]
+    lines += (
+        ["labels:", f"  structure: {{{labels}}}  # a guess: check it"]
+        if labels
+        else ["# labels:", f"#   {LABELS[kind]}"]
+    )
+    lines += [ADVICE[kind] + SHARED_ADVICE, "# The file's columns:"]
+    lines += [f"#   {_quoted(column[:100])}" for column in header[:MAX_LISTED]]
+    lines += [f"#   and {len(header) - MAX_LISTED} more"] * bool(header[MAX_LISTED:])
     return "\n".join(lines) + "\n"
 
 
-def write_template(kind: str, data: Path, output: Path | None = None) -> Path:
-    output = output or data.with_suffix(".yaml")
+def _first_sheet(kind: str, files: list[Path], table: str | None) -> Sheet:
+    known = {
+        one
+        for ours in LAYOUTS[kind].names
+        for one in (header_key(ours), *USUAL_NAMES.get(ours, ()))
+    }
+    for path in files[:-1]:
+        with suppress(NoRows):
+            return read_sheet(
+                path, lambda name: header_key(name) in known, DataFile(path="", table=table)
+            )
+    return read_sheet(
+        files[-1], lambda name: header_key(name) in known, DataFile(path="", table=table)
+    )
+
+
+def _free_name(base: Path) -> str:
+    """With its folder's name, if that is not where the command runs: exp1/data and exp2/data must differ."""
+    base = base.resolve()
+    inside = (
+        base.relative_to(Path.cwd()).parts if base.is_relative_to(Path.cwd()) else base.parts[-2:]
+    )
+    name = re.sub(r"[^A-Za-z0-9_-]+", "_", "_".join(inside))[-60:].strip("_-") or "study"
+    options = (name if number == 1 else f"{name}_{number}" for number in count(1))
+    return next(one for one in options if not (RESULTS / one).exists())
+
+
+def write_template(
+    kind: str, given: str, output: Path | None = None, table: str | None = None
+) -> Path:
+    data = Path(given).expanduser()
+    files = matching_files(given, Path()) if "*" in given else [data]
+    if not files:
+        raise UserError(f"No file matches {given!r}.")
+    base = data.with_suffix("")
+    if "*" in given:  # named for the folder that holds them
+        folder = next(one for one in data.parents if "*" not in str(one))
+        base = folder if folder.name else folder / "study"
+    output = output or base.with_name(f"{base.name}.yaml")
     if output.exists():
         raise UserError(f"{output} exists already. Name another file with --output.")
-    text = template(kind, data, output.parent)
+    sheet, name = _first_sheet(kind, files, table), _free_name(output.with_suffix(""))
     try:
-        write_text(text, output)
+        write_text(template(kind, sheet, name, os.path.relpath(data, output.parent), table), output)
     except OSError as error:
         raise UserError(f"Cannot write {output}: {error.strerror}. Try --output.") from None
     return output

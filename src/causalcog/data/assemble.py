@@ -1,38 +1,44 @@
 """Reading all of a study's files into one long table of text."""
 
-import re
-from collections.abc import Collection
 from pathlib import Path
 
 import pandas as pd
 
-from causalcog.data.extract import SELECTED, Extraction, Part, fill_gaps
+from causalcog.data.extract import SELECTED, Part, extract
+from causalcog.data.identity import spell_alike
 from causalcog.data.joining import join
 from causalcog.data.raw import Raw
-from causalcog.data.spelling import value_key
+from causalcog.data.readers.sheet import NoRows
+from causalcog.data.source import Source
+from causalcog.data.spelling import header_key, value_key
 from causalcog.data.stacking import stack
 from causalcog.errors import UserError
 from causalcog.files import sha256
-from causalcog.study.columns import LAYOUTS
-from causalcog.study.schema import Study
+from causalcog.prose import counted
+from causalcog.study.columns import RATINGS
+from causalcog.study.schema import RatingsData
+from causalcog.study.sources import Sources
 from causalcog.tables import map_distinct
 
 
-def assemble(study: Study, paths: list[Path], supplied: Collection[str] = ()) -> Raw:
-    """`supplied` names required columns whose values the study file gives in another way."""
+def assemble(study: Sources, paths: list[Path]) -> Raw:
     raw = Raw(missing=study.missing)
-    for (position, file), path in zip(study.numbered_files, paths):
+    for number, (file, path) in enumerate(zip(study.files, paths), 1):
         if file.pattern:
-            raw.public_names.setdefault(path, f"{file.pattern} (file {position + 1})")
-    layout = LAYOUTS[study.kind]
-    names = {name: name for name in (*layout.names, *study.screened)} | study.columns
-    required = {*layout.required, *study.screened, *study.columns} - set(supplied)
+            raw.public_names.setdefault(path, f"{file.pattern} (file {number})")
+    layout, needed = study.layout, [*study.factors, *study.screened]
+    # A file's column that the study maps to one name is not also taken under its own.
+    taken = {header_key(name) for mapping in study.mappings for name in mapping.values()}
+    optional = [name for name in layout.optional if header_key(name) not in taken]
+    names = {name: name for name in (*layout.required, *optional, *needed)}
+    names |= {name: name for name in study.unclaimed_braces} | study.columns
+    required = {*layout.required, *needed, *study.columns}
 
     stacked = _read(raw, study, paths, names, joined=False)
     in_use = [set(table) for _, table in stacked if table[SELECTED].any()]
     everywhere = set.intersection(*in_use) if in_use else set()
     unfound = {ours: theirs for ours, theirs in names.items() if ours not in everywhere}
-    keys = {key: names[key] for file in study.files for key in file.join}
+    keys = {key: names.get(key, key) for file in study.files for key in file.join}
     joined = _read(raw, study, paths, unfound | keys, joined=True)
 
     required -= {name for _, table in joined for name in table if name not in keys}
@@ -42,32 +48,62 @@ def assemble(study: Study, paths: list[Path], supplied: Collection[str] = ()) ->
     if unjoinable or {"participant", *keys} - everywhere:
         raw.stop_if_problems()  # with any other column absent, go on and find more
 
-    for name in {"participant", "set", *keys}:
-        _spell_alike(name, [table for _, table in stacked + joined if name in table])
+    for name in dict.fromkeys(["participant", "set", *keys]):
+        spell_alike(raw, name, [table for _, table in stacked + joined if name in table], study)
     stack(raw, study, stacked)
     join(raw, joined)
+    if isinstance(study, RatingsData):
+        _drop_namesakes(raw, study)
     return raw
 
 
 def _read(
-    raw: Raw, study: Study, paths: list[Path], names: dict[str, str], joined: bool
+    raw: Raw, study: Sources, paths: list[Path], names: dict[str, str], joined: bool
 ) -> list[Part]:
-    results, unreadable = [], False
-    for (_, file), path in zip(study.numbered_files, paths):
+    parts, unreadable, empty = [], [], []
+    for file, path in zip(study.files, paths):
         if bool(file.join) != joined:
             continue
         try:
             if file.sha256 and path.is_file() and sha256(path) != file.sha256.lower():
-                raise UserError(f"{path}: its SHA-256 checksum is not the study file's `sha256`")
+                raise UserError(
+                    f"{path}: its SHA-256 checksum is not the study file's `sha256`"
+                    + ". Move it away, and it will be downloaded again" * bool(file.url)
+                )
             constants = {name: name for name in file.constants}
-            source = Extraction(raw, study, file, path, names | constants | file.columns)
-            results.append((source, _recode(source.table(), study)))
+            source = Source(raw, file, path, names | constants | file.columns)
+            table = _recode(extract(source, study), study)
+            raw.part(table).flag_unreadable(table[SELECTED])
+            parts.append((source, table))
         except UserError as error:
-            raw.problems.append(str(error))
-            unreadable = True
-    if unreadable:
+            aborted = isinstance(error, NoRows) and file.pattern
+            (empty if aborted else unreadable).append(str(error))
+    if unreadable or (empty and not parts):
+        raw.problems += unreadable or empty
         raw.stop_if_problems()
-    return results
+    if empty and not joined:
+        raw.notes.append(f"{counted(len(empty), 'file')} had no rows, and went unread.")
+    return parts
+
+
+def _drop_namesakes(raw: Raw, study: RatingsData) -> None:
+    """A file may use `cause` or `choice` for something else. Unless the study asks for such a column,
+    it counts only if it names variables or, for a choice, if there is no other answer."""
+    asked = {
+        *study.factors,
+        *study.labels,
+        *(n for m in study.mappings for n in m),
+        *(n for f in study.files for n in f.constants),
+    }
+    variables = set(map(value_key, study.variables))
+    for name in (one for one in ("cause", "choice") if one in raw and one not in asked):
+        only_answer = name == "choice" and not any(rating in raw for rating in RATINGS)
+        if not only_answer and not variables & set(map(value_key, raw.text(name).unique())):
+            raw.ignored.add(name)
+            if name not in study.screened:
+                raw.notes.append(
+                    f"The column {name!r} names no variable of a structure, and is not used."
+                )
 
 
 def _require_columns(parts: list[Part], of_trials: set[str]) -> None:
@@ -78,10 +114,10 @@ def _require_columns(parts: list[Part], of_trials: set[str]) -> None:
             table[[key for key in source.file.join if key not in table]] = ""
         for name in sorted(needed - set(table)):
             purpose = f"for {name}; give its name under `columns`, or a value under `constants`"
-            source.report_absent(source.names[name], purpose)
+            source.report_absent(source.names.get(name, name), purpose)
 
 
-def _require_chosen_rows(raw: Raw, sources: list[Extraction]) -> None:
+def _require_chosen_rows(raw: Raw, sources: list[Source]) -> None:
     found = {one for source in sources for one in source.rows_found}
     asked = {
         (name, value): source.path
@@ -96,25 +132,11 @@ def _require_chosen_rows(raw: Raw, sources: list[Extraction]) -> None:
     ]
 
 
-def _recode(table: pd.DataFrame, study: Study) -> pd.DataFrame:
-    table = fill_gaps(table)
+def _recode(table: pd.DataFrame, study: Sources) -> pd.DataFrame:
     for name, labels in study.labels.items():
         if name in table:
             ours = {value_key(theirs): label for theirs, label in labels.items()}
-            table[name] = map_distinct(table[name], lambda c, ours=ours: ours.get(value_key(c), c))
+            table[name] = map_distinct(
+                table[name], lambda c, ours=ours: ours.get(value_key(c), c), "category"
+            )
     return table
-
-
-def _spell_alike(name: str, tables: list[pd.DataFrame]) -> None:
-    """Ids that differ only in case, or as 7 does from 07 and 7.0, are spelled alike."""
-    first: dict[str, str] = {}
-
-    def spelling(cell: str) -> str:
-        cell = re.sub(r"^(\d+)[.,]0$", r"\1", cell)
-        key = re.sub(r"^0+(?=\d+$)", "", cell.casefold())
-        if name != "participant":  # whose ids, such as 5e3, must never be read as numbers
-            key = value_key(cell)
-        return first.setdefault(key, cell)
-
-    for table in tables:
-        table[name] = map_distinct(table[name], spelling)

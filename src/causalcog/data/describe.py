@@ -1,40 +1,64 @@
-"""Totals that describe the participants who were analysed."""
+"""Totals that describe the participants who were analysed. No one's own words are among them."""
+
+import re
 
 import numpy as np
 import pandas as pd
 
 from causalcog.data.raw import Raw
 from causalcog.data.spelling import as_number
-from causalcog.study.schema import Study
+from causalcog.study.sources import Sources
 
 STATISTICS = {"mean": "mean", "sd": "std", "min": "min", "max": "max"}
 MAX_CATEGORIES = 20
+CODES = range(10)  # whole numbers all within these are codes, with at most one for "no answer"
+WILD = 20  # times the median
+OLDEST = 120
 
 
-def describe(raw: Raw, study: Study) -> pd.DataFrame:
+def describe(raw: Raw, study: Sources) -> pd.DataFrame:
     """A column is numeric if most of its values are. Other values in it count as missing."""
     total, rows = raw.cells["participant"].nunique(), []
     for variable, name in study.describe.items():
         if name in raw:
             people = raw.part(raw.cells[~raw.blank(name)].drop_duplicates("participant"))
-            levels = _levels(people, name)
+            levels = _levels(people, name, variable)
             if missing := total - sum(level["n"] for level in levels):
                 levels.append({"level": "missing", "n": missing})
             rows += [{"variable": variable, **level} for level in levels]
     table = pd.DataFrame(rows, columns=["variable", "level", "n", "percent", *STATISTICS])
-    return table.assign(percent=100 * table["n"] / total)
+    return table.assign(percent=100 * table["n"] / total).astype(dict.fromkeys(STATISTICS, float))
 
 
-def _levels(people: Raw, name: str) -> list[dict]:
+def _levels(people: Raw, name: str, variable: str) -> list[dict]:
     numbers = people.convert(name, as_number)
     valid = np.isfinite(numbers)
-    if valid.mean() >= 0.5:
-        mistyped = people.point_at(name, ~valid, short=True)
-        people.notes.extend(f"{cell} is not a number, and counts as missing." for cell in mistyped)
-        summary = {ours: numbers[valid].agg(theirs) for ours, theirs in STATISTICS.items()}
-        return [{"level": "known", "n": valid.sum(), **summary}]
-    counts = people.words(name).value_counts().sort_index()
-    # Many answers, or ones that few people share, are free text or ids. A report lists neither.
-    if len(counts) > MAX_CATEGORIES or counts.eq(1).sum() > max(2, counts.sum() / 2):
+    if not valid.mean() >= 0.5:
+        return _counts(people.words(name))
+    people.note(name, ~valid, "is not a number, and counts as missing")
+    known, is_age = numbers[valid], re.search(r"(?<![a-z])age(?![a-z])", variable.casefold())
+    if not is_age and known.isin([*CODES, 99, -99]).all():
+        counts = known.astype(int).value_counts().sort_index()
+        return [{"level": f"code {code}", "n": count} for code, count in counts.items()]
+
+    typical = known.median()
+    wild = (numbers > WILD * abs(typical)) & (typical != 0)
+    if is_age and typical < OLDEST:  # in years, then, and a wild one is a year of birth or a slip
+        impossible = valid & ((numbers < 0) | (numbers > max(OLDEST, 5 * typical)))
+        people.note(name, impossible, "cannot be an age, and counts as missing")
+        known = known[~impossible[valid]]
+    else:
+        people.note(name, wild, f"is over {WILD} times the median, and is in the mean")
+    summary = {ours: known.agg(theirs) for ours, theirs in STATISTICS.items()}
+    return [{"level": "known", "n": len(known), **summary}]
+
+
+def _counts(words: pd.Series) -> list[dict]:
+    """What one person alone wrote may be free text or an id, so it is counted and not shown."""
+    counts = words.astype(str).value_counts().sort_index()
+    shared = counts[counts > 1]
+    if len(shared) > MAX_CATEGORIES or shared.sum() <= counts.sum() / 2:
         return [{"level": f"{len(counts)} different answers", "n": counts.sum()}]
-    return [{"level": level, "n": count} for level, count in counts.items()]
+    levels = [{"level": level, "n": count} for level, count in shared.items()]
+    alone = len(counts) - len(shared)
+    return levels + [{"level": "an answer that no one else gave", "n": alone}] * bool(alone)

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from causalcog.data.extract import PREVIEW, ROW, SELECTED, WIDE
-from causalcog.data.raw import Raw
+from causalcog.data.qualtrics import NOT_A_RESPONSE
+from causalcog.data.raw import Raw, origin
 from causalcog.data.scales import flag_ambiguous_commas
 from causalcog.data.spelling import TRUTH, value_key
-from causalcog.study.columns import LAYOUTS
-from causalcog.study.schema import Keep, Study
+from causalcog.study.sources import Keep, Sources
 
 
 class Ledger:
@@ -16,11 +16,11 @@ class Ledger:
 
     def __init__(self, raw: Raw) -> None:
         self.remaining = np.ones(len(raw.cells), dtype=bool)
-        self.lines: list[tuple[str, int, int]] = []
+        self.lines = [(reason, *counts) for reason, counts in raw.dropped.items()]
         people = raw.cells["participant"].mask(raw.blank("participant"))
         rows = raw.cells[ROW].mask(raw.cells[ROW] < 0)
         self._codes = [pd.factorize(values)[0] for values in (people, rows)]
-        self.participants_read, self.rows_read = self.counts()
+        self.participants_read, self.rows_read = map(sum, zip(self.counts(), *raw.dropped.values()))
 
     def counts(self) -> tuple[int, int]:
         people, rows = (
@@ -40,7 +40,7 @@ class Ledger:
         return pd.DataFrame(self.lines, columns=["reason", "participants", "rows"])
 
 
-def exclude(raw: Raw, study: Study) -> tuple[pd.DataFrame, dict[str, int], Raw]:
+def exclude(raw: Raw, study: Sources) -> tuple[pd.DataFrame, dict[str, int], Raw]:
     """Leave in `raw` only the trials to analyse.
 
     Returns the exclusions, the totals, and every row of the people who stay, trial or not.
@@ -48,12 +48,12 @@ def exclude(raw: Raw, study: Study) -> tuple[pd.DataFrame, dict[str, int], Raw]:
     cells, ledger = raw.cells, Ledger(raw)
     # Rules judge a person: a row of a wide file, or all rows with one id in a long one.
     person = pd.Series(pd.factorize(cells["participant"])[0], cells.index)
-    person = person.mask(cells[WIDE], -1 - cells[ROW])
+    person = pd.Series(pd.factorize(person.mask(cells[WIDE], -1 - cells[ROW]))[0], cells.index)
 
     def for_any_row(where: pd.Series) -> pd.Series:
-        return where.groupby(person).transform("any")
+        return pd.Series(np.bincount(person, where)[person] > 0, cells.index)
 
-    answers = [name for name in LAYOUTS[study.kind].answers if name in raw]
+    answers = [name for name in study.layout.answers if name in raw and name not in raw.ignored]
     answered = pd.Series(not answers, cells.index)  # an absent column is reported already
     for name in answers:
         answered |= ~raw.blank(name)
@@ -62,16 +62,19 @@ def exclude(raw: Raw, study: Study) -> tuple[pd.DataFrame, dict[str, int], Raw]:
     # Or the rules would judge all rows with no id as one person.
     raw.require("participant", answered & cells[SELECTED] & ~cells[PREVIEW])
 
-    ledger.drop(cells[PREVIEW], "Qualtrics preview or test")
+    ledger.drop(cells[PREVIEW], NOT_A_RESPONSE)
     ledger.drop(in_trial_file & ~cells[SELECTED], "not chosen by `rows`")
     ledger.drop(in_trial_file & ~for_any_row(answered & cells[SELECTED]), "gave no response")
     responded = cells.loc[ledger.remaining & in_trial_file, "participant"].nunique()
     took_part = for_any_row(pd.Series(ledger.remaining, cells.index))
 
     for rule in study.keep:
-        if rule.column not in raw:
-            continue
         reason = rule.reason or _default_reason(rule)
+        if rule.column is None:
+            completed = np.bincount(person, answered & ledger.remaining)[person]
+            ledger.drop(~pd.Series(completed).between(*_bounds(rule)), reason, always_list=True)
+        if rule.column is None or rule.column not in raw:
+            continue
         given = ~raw.blank(rule.column) & for_any_row(pd.Series(ledger.remaining, cells.index))
         if rule.unique:
             given = ~raw.blank(rule.column) & took_part  # a first try counts even if it failed
@@ -84,7 +87,7 @@ def exclude(raw: Raw, study: Study) -> tuple[pd.DataFrame, dict[str, int], Raw]:
                     "recruitment id: rows with one id are taken as one sitting"
                 )
             continue
-        failed = given & ~_passes(raw, rule, given)
+        failed = given & ~_passes(raw, rule, rule.column, given)
         ledger.drop(for_any_row(failed), reason, always_list=True)
         ledger.drop(~for_any_row(given), f"{reason} (no answer)")
         if given.any() and not ledger.remaining.any():
@@ -100,9 +103,11 @@ def exclude(raw: Raw, study: Study) -> tuple[pd.DataFrame, dict[str, int], Raw]:
         raw.problems.append(f"{raw.places[0][0]}: everyone is excluded ({counts})")
         raw.stop_if_problems()
 
-    raw.cells = cells[ledger.remaining].reset_index(drop=True)
+    raw.cells = cells if ledger.remaining.all() else cells[ledger.remaining].reset_index(drop=True)
     raw.require("participant")
     analysed, rows_kept = ledger.counts()
+    about_people = {"participant", *study.describe.values()}
+    described = cells.columns.intersection([*about_people, *map(origin, about_people)])
     totals = {
         "rows_read": ledger.rows_read,
         "rows_kept": rows_kept,
@@ -115,7 +120,7 @@ def exclude(raw: Raw, study: Study) -> tuple[pd.DataFrame, dict[str, int], Raw]:
     return (
         ledger.table(),
         totals,
-        raw.part(cells[for_any_row(pd.Series(ledger.remaining, cells.index))]),
+        raw.part(cells.loc[for_any_row(pd.Series(ledger.remaining, cells.index)), described]),
     )
 
 
@@ -126,19 +131,23 @@ def _default_reason(rule: Keep) -> str:
         return f"{rule.column} is not {' or '.join(rule.one_of)}"
     bounds = {"under": rule.at_least, "over": rule.at_most}
     limits = (f"{side} {bound:g}" for side, bound in bounds.items() if bound is not None)
-    return f"{rule.column} is {' or '.join(limits)}"
+    return f"{rule.column or 'the number of trials completed'} is {' or '.join(limits)}"
 
 
-def _passes(raw: Raw, rule: Keep, given: pd.Series) -> pd.Series:
+def _bounds(rule: Keep) -> tuple[float, float]:
+    low, high = rule.at_least, rule.at_most
+    return -np.inf if low is None else low, np.inf if high is None else high
+
+
+def _passes(raw: Raw, rule: Keep, name: str, given: pd.Series) -> pd.Series:
     if rule.one_of is not None:
         allowed = {value_key(value) for value in rule.one_of}
         for word in allowed & {"true", "false"}:  # exports write these as labels or as codes
             allowed |= {other for other in TRUTH if TRUTH[other] == TRUTH[word]}
-        return raw.convert(rule.column, lambda cell: value_key(cell) in allowed, bool)
-    low = -np.inf if rule.at_least is None else rule.at_least
-    high = np.inf if rule.at_most is None else rule.at_most
-    raw.flag_codes_within(rule.column, low, high)
+        return raw.convert(name, lambda cell: value_key(cell) in allowed, bool)
+    low, high = _bounds(rule)
+    raw.flag_codes_within(name, low, high)
     judged = raw.part(raw.cells[given])
-    flag_ambiguous_commas(judged, rule.column)
-    numbers = judged.numbers(rule.column).reindex(raw.cells.index)
+    flag_ambiguous_commas(judged, name)
+    numbers = judged.numbers(name).reindex(raw.cells.index)
     return ~((numbers < low) | (numbers > high))

@@ -1,175 +1,174 @@
 """Taking the columns that a study names out of one file, long or wide."""
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable
 from difflib import get_close_matches
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import union_categoricals
 
-from causalcog.data.raw import Raw, origin
-from causalcog.data.readers.sheet import Sheet, read_sheet
-from causalcog.data.spelling import header_key, tidy, value_key
-from causalcog.errors import suggestion
-from causalcog.study.columns import LAYOUTS, PLACEHOLDER
-from causalcog.study.schema import DataFile, Study
+from causalcog.data import braces
+from causalcog.data.braces import Slot
+from causalcog.data.raw import origin
+from causalcog.data.readers.records import CODE
+from causalcog.data.source import Source
+from causalcog.data.spelling import header_key, tidy
+from causalcog.study.sources import Sources, only_braces
 from causalcog.tables import map_distinct
 
 # Bookkeeping columns. No header can take these names, since `tidy` leaves no line break.
-ROW, SELECTED, PREVIEW, WIDE = "\nrow", "\nselected", "\npreview", "\nwide"
-# Qualtrics' Status, as labels and as codes.
-PREVIEWS = ("survey preview", "survey test", "1", "2")
+ROW, SELECTED, PREVIEW, WIDE, DIGEST = "\nrow", "\nselected", "\npreview", "\nwide", "\ndigest"
+BOOKKEEPING = [ROW, SELECTED, PREVIEW, WIDE, DIGEST]
+# Left out for a slip in its name, one of these would change the results in silence.
+NOT_TO_OVERLOOK = re.compile(r"forced_[A-E]|structure|p_focal|p_alternate|judgment|confidence")
+
+type Part = tuple[Source, pd.DataFrame]  # a file, and the table taken from it
 
 
-def header_pattern(name: str) -> re.Pattern:
-    """
-    >>> header_pattern("{story}_cause").fullmatch("Casino Cause").groupdict()
-    {'story': 'Casino'}
-    """
-    pattern, seen = "", set()
-    for index, part in enumerate(PLACEHOLDER.split(tidy(name))):
-        if index % 2 == 0:
-            pattern += "[ _]".join(map(re.escape, re.split("[ _]", part)))
-        else:
-            pattern += f"(?P={part})" if part in seen else f"(?P<{part}>.+)"
-            seen.add(part)
-    return re.compile(pattern, re.IGNORECASE)
+def extract(source: Source, study: Sources) -> pd.DataFrame:
+    """One row for each trial, or for each row of the file that holds none."""
+    patterns = [source.names.get(name, "") for name in study.layout.answers]
+    slots = braces.find_slots(patterns, source.header, study.braces)
+    _flag_near_misses(source, study, slots)
+    _flag_unnamed_interventions(source)
+    _note_braces(source, study, slots)
+    places = [_places(source, study, slot) for slot in slots or [{}]]
+    shown = _shown(source, study, places) if slots else np.ones((1, len(source.sheet.cells)), bool)
+
+    # Gathered a slot at a time, which never holds the cells of trials that were not shown.
+    rows = [np.flatnonzero(own) for own in shown]
+    order = np.argsort(np.concatenate(rows), kind="stable")
+    row, numbers = np.concatenate(rows)[order], source.sheet.cells.index.to_numpy()
+    columns = {}
+    for ours in dict.fromkeys(name for own in places for name in own):
+        cells, origins = zip(*(_cells(source, own.get(ours), at) for own, at in zip(places, rows)))
+        text = pd.Series(union_categoricals(cells).take(order))
+        columns[ours] = map_distinct(text, tidy, "category")
+        columns[origin(ours)] = np.concatenate(origins)[order]
+    columns |= {
+        ROW: source.origins("", numbers[row]),
+        SELECTED: source.selected()[row],
+        PREVIEW: source.previews.to_numpy()[row],
+        WIDE: np.full(len(row), bool(slots)),
+        DIGEST: pd.util.hash_pandas_object(source.sheet.cells, index=False).to_numpy(np.int64)[row],
+    }
+    return pd.DataFrame(columns, copy=False)
 
 
-class Extraction:
-    """One file. `names` maps causalcog's name for each column that it might hold to the file's."""
+type Place = int | tuple[str, str]  # a column's position; or one value for all rows, and its source
 
-    def __init__(self, raw: Raw, study: Study, file: DataFile, path: Path, names: dict[str, str]):
-        self.raw, self.study, self.file, self.path, self.names = raw, study, file, path, names
-        sought = (name for name in (*names.values(), *file.rows) if not PLACEHOLDER.fullmatch(name))
-        patterns = list(map(header_pattern, sought))
-        self.sheet: Sheet = read_sheet(
-            path,
-            lambda name: any(pattern.fullmatch(name) for pattern in patterns),
-            file.sheet,
-            file.encoding,
-        )
-        self.rows_found: set[tuple[str, str]] = set()  # of the values that `rows` asks for
-        self.positions = defaultdict(list)
-        for position, name in enumerate(self.sheet.header):
-            self.positions[header_key(name)].append(position)
 
-    def find(self, name: str) -> int | None:
-        """A column's position. An exact spelling settles a tie between letter cases."""
-        found = self.positions.get(header_key(name), [])
-        found = [position for position in found if self.sheet.header[position] == name] or found
-        if len(found) > 1:
-            self.raw.problems.append(f"{self.path}: {len(found)} columns are named {name!r}")
-        return found[0] if found else None
+def _places(source: Source, study: Sources, slot: Slot) -> dict[str, Place]:
+    places: dict[str, Place] = {}
+    for ours, pattern in source.names.items():
+        theirs = braces.fill(pattern, slot)
+        if ours in study.numeric and ours not in study.labels and source.find(theirs + CODE):
+            theirs += CODE
+        if ours in source.file.constants:
+            places[ours] = source.file.constants[ours], f"constant {ours!r}"
+        elif only_braces(pattern) and theirs != pattern and ours not in study.layout.answers:
+            places[ours] = theirs, f"{pattern} in a column's name"
+        elif ours in slot:
+            places[ours] = slot[ours], f"{{{ours}}} in a column's name"
+        elif (position := source.find(theirs)) is not None:
+            places[ours] = position
+        elif slot and theirs != pattern and ours in (*study.layout.required, *study.factors):
+            source.report_absent(theirs, f"for {ours}")
+    return places
 
-    def report_absent(self, name: str, purpose: str) -> None:
-        self.raw.problems.append(
-            f"{self.path}: there is no column {name!r} ({purpose})."
-            f"{suggestion(name, self.sheet.header)}"
-        )
 
-    def table(self) -> pd.DataFrame:
-        """One row for each trial, or for each row of the file that holds none."""
-        slots = self._slots()
-        self._flag_near_misses(slots)
-        rows = self.sheet.cells.index
-        parts = [self._columns(slot) for slot in slots or [{}]]
-        table = pd.concat(parts).sort_index(kind="stable")
-        if slots:
-            marks = [name for name in LAYOUTS[self.study.kind].marks_a_trial if name in table]
-            shown = table[marks].fillna("").ne("").any(axis=1)
-            none_shown = ~shown.groupby(level=0).transform("any")
-            table = table[shown | (none_shown & ~table.index.duplicated())]
-        bookkeeping = {
-            ROW: self.raw.new_origins(self.path, "", rows),
-            SELECTED: self._selected(),
-            PREVIEW: self._previews(),
-            WIDE: bool(slots),
-        }
-        return table.join(pd.DataFrame(bookkeeping, rows)).reset_index(drop=True)
+def _shown(source: Source, study: Sources, places: list[dict[str, Place]]) -> np.ndarray:
+    """(slots, rows). A row that was shown nothing keeps its first slot, so as to be counted."""
+    shown = np.zeros((len(places), len(source.sheet.cells)), dtype=bool)
+    for number, own in enumerate(places):
+        for position in (own.get(name) for name in study.layout.marks_a_trial):
+            if isinstance(position, int):
+                cells = source.sheet.cells[position]
+                shown[number] |= map_distinct(cells, lambda c: bool(c.strip()), bool).to_numpy()
+    shown[0] |= ~shown.any(axis=0)
+    return shown
 
-    def _slots(self) -> list[dict[str, str]]:
-        """The trials across a wide file: each set of values that the answers' placeholders take."""
-        slots: dict[tuple, dict[str, str]] = {}
-        for ours in LAYOUTS[self.study.kind].answers:
-            if PLACEHOLDER.search(theirs := self.names.get(ours, "")):
-                for match in filter(None, map(header_pattern(theirs).fullmatch, self.sheet.header)):
-                    slot = match.groupdict()
-                    slots.setdefault(tuple((k, header_key(slot[k])) for k in sorted(slot)), slot)
-        return list(slots.values())
 
-    def _flag_near_misses(self, slots: list[dict[str, str]]) -> None:
-        """Columns that would be overlooked, and change the results, for a slip in their names."""
-        used = set(map(header_key, self.names.values()))
-        unused = [name for name in self.sheet.header if header_key(name) not in used]
-        for ours, theirs in self.names.items():
-            near = []
-            stem, numbered = re.subn(r"_\d+$", "", theirs)
-            if ours in LAYOUTS[self.study.kind].answers and slots and numbered:
-                # Qualtrics numbers a slider's column, and the number may differ between blocks.
-                loose = re.compile(header_pattern(stem).pattern + r"(_\d+)?", re.IGNORECASE)
-                matches = filter(None, map(loose.fullmatch, unused))
-                near = [match.string for match in matches if match.groupdict() not in slots]
-            elif ours.startswith("forced_") and self.find(theirs) is None:
-                same_node = [name for name in unused if name[-1:].upper() == ours[-1]]
-                near = get_close_matches(theirs, same_node, cutoff=0.8)
-            self.raw.problems += [
-                f"{self.path}: the column {name!r} is nearly {theirs!r}, and would be ignored. "
-                "Correct its name"
-                for name in near
+def _cells(
+    source: Source, place: Place | None, rows: np.ndarray
+) -> tuple[pd.Categorical, np.ndarray]:
+    numbers = source.sheet.cells.index.to_numpy()[rows]
+    if isinstance(place, int):
+        cells = source.sheet.cells[place].array.take(rows)
+        cells = cells.rename_categories(cells.categories.astype(object))
+        return cells, source.origins(f"column {source.header[place]!r}", numbers)
+    value = pd.Index([place[0] if place else ""], dtype=object)
+    origins = source.origins(place[1], numbers) if place else np.full(len(rows), -1)
+    return pd.Categorical.from_codes(np.zeros(len(rows), np.int8), value), origins
+
+
+def _note_braces(source: Source, study: Sources, slots: list[Slot]) -> None:
+    for brace, values in braces.matched(slots).items():
+        source.raw.braces.setdefault(brace, {}).update(dict.fromkeys(values))
+        if brace not in study.braces and (doubts := braces.doubtful(values)):
+            trials = ", ".join([one for one in values if one not in doubts][:4])
+            source.raw.problems.append(
+                f"{source.path}: {{{brace}}} also matches {', '.join(map(repr, doubts[:4]))}, which "
+                f"may not be trials. List those that are, as in `braces: {{{brace}: [{trials}]}}`"
+            )
+
+
+def _flag_near_misses(source: Source, study: Sources, slots: list[Slot]) -> None:
+    """Columns that would be overlooked, and change the results, for a slip in their names."""
+    used = set(map(header_key, source.names.values()))
+    unused = [name for name in source.header if header_key(name) not in used]
+    for ours, theirs in source.names.items():
+        near: Iterable[str] = []
+        stem, numbered = re.subn(r"_\d+$", "", theirs)
+        if ours in study.layout.answers and slots and numbered and not study.braces:
+            # Qualtrics numbers a slider's column, and the number may differ between blocks.
+            found = ((name, braces.match(stem, re.sub(r"_\d+$", "", name))) for name in unused)
+            near = [name for name, slot in found if slot and slot not in slots]
+        elif (
+            NOT_TO_OVERLOOK.fullmatch(theirs)
+            and not (source.file.join or ours in source.file.constants or slots)
+            and source.find(theirs) is None
+        ):
+            alike = [
+                name
+                for name in unused
+                if abs(len(name) - len(theirs)) < 3
+                and (not ours.startswith("forced_") or name[-1:].upper() == ours[-1])
             ]
-
-    def _columns(self, slot: Mapping[str, str]) -> pd.DataFrame:
-        rows, columns = self.sheet.cells.index, {}
-        for ours, pattern in self.names.items():
-            theirs = PLACEHOLDER.sub(lambda found: slot.get(found[1], found[0]), pattern)
-            if ours in self.file.constants:
-                cells, place = self.file.constants[ours], f"constant {ours!r}"
-            elif (key := pattern[1:-1] if PLACEHOLDER.fullmatch(pattern) else ours) in slot:
-                cells, place = slot[key], f"{{{key}}} in a column's name"
-            elif (position := self.find(theirs)) is not None:
-                cells = map_distinct(self.sheet.cells[position], tidy)
-                place = f"column {self.sheet.header[position]!r}"
-            else:
-                if slot and theirs != pattern and ours not in LAYOUTS[self.study.kind].optional:
-                    self.report_absent(theirs, f"for {ours}")
-                continue
-            columns[ours] = pd.Series(cells, rows, dtype=object)
-            columns[origin(ours)] = self.raw.new_origins(self.path, place, rows)
-        return pd.DataFrame(columns, rows)
-
-    def _holds(self, position: int, values: tuple | list) -> np.ndarray:
-        keys = {value_key(value) for value in values}
-        cells = self.sheet.cells[position]
-        return map_distinct(cells, lambda cell: value_key(cell) in keys, bool).to_numpy()
-
-    def _selected(self) -> np.ndarray:
-        selected = np.ones(len(self.sheet.cells), dtype=bool)
-        for name, values in self.file.rows.items():
-            if (position := self.find(name)) is None:
-                self.report_absent(name, "named under `rows`")
-                continue
-            selected &= self._holds(position, values)
-            self.rows_found |= {(name, one) for one in values if self._holds(position, [one]).any()}
-        return selected
-
-    def _previews(self) -> np.ndarray | bool:
-        status = self.positions.get("status")
-        return self._holds(status[0], PREVIEWS) if self.sheet.qualtrics and status else False
+            near = get_close_matches(theirs, alike, cutoff=0.8)
+        source.raw.problems += [
+            f"{source.path}: the column {name!r} is nearly {theirs!r}, and would be ignored. "
+            "Correct its name, or give it under `columns`"
+            for name in near
+        ]
 
 
-type Part = tuple[Extraction, pd.DataFrame]  # a file, and the table taken from it
+def _flag_unnamed_interventions(source: Source) -> None:
+    """Or tests would be read as mere observations."""
+    forced = [theirs for ours, theirs in source.names.items() if ours.startswith("forced_")]
+    if not forced or source.file.join or any(source.find(name) is not None for name in forced):
+        return
+    used = set(map(header_key, (*source.names.values(), *source.file.rows)))
+    for position, name in enumerate(source.header):
+        if header_key(name) not in used and re.search(r"(?i)[_ .][A-E]$|[1-5]$", name):
+            values = {cell.strip().casefold() for cell in source.sheet.cells[position].unique()}
+            if "on" in values and values <= {"on", "off", "", "free", "none"}:
+                source.raw.problems.append(
+                    f"{source.path}: the column {name!r} seems to hold interventions. Name it "
+                    "under `columns`, as `forced_A` or the like"
+                )
 
 
 def fill_gaps(table: pd.DataFrame) -> pd.DataFrame:
     """Give an empty value, and no origin, to cells that their file did not have."""
-    for name in table.columns[table.isna().any()]:
-        if name == ROW or name.endswith(origin("")):
-            table[name] = table[name].fillna(-1).astype("int64")
-        elif name in (SELECTED, PREVIEW, WIDE):
-            table[name] = table[name].fillna(False).astype(bool)
-        else:
-            table[name] = table[name].fillna("")
+    for name, column in list(table.items()):
+        if name in (SELECTED, PREVIEW, WIDE):
+            table[name] = column.fillna(False).astype(bool)
+        elif name in (ROW, DIGEST) or name.endswith(origin("")):
+            table[name] = column.fillna(-1).astype("int64")
+        elif column.dtype != "category" or column.hasnans:
+            table[name] = map_distinct(
+                column, lambda c: c if isinstance(c, str) else "", "category"
+            )
     return table

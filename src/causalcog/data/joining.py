@@ -4,9 +4,10 @@ from itertools import groupby
 
 import pandas as pd
 
-from causalcog.data.extract import PREVIEW, ROW, SELECTED, WIDE, Extraction, Part, fill_gaps
+from causalcog.data.extract import BOOKKEEPING, DIGEST, PREVIEW, SELECTED, Part, fill_gaps
 from causalcog.data.raw import Raw, origin
-from causalcog.study.schema import DataFile
+from causalcog.data.source import Source
+from causalcog.study.sources import DataFile
 
 
 def join(raw: Raw, parts: list[Part]) -> None:
@@ -21,10 +22,10 @@ def _entry(file: DataFile) -> dict:
     return file.model_dump(exclude={"path"} if file.pattern else None)
 
 
-def _join(raw: Raw, source: Extraction, table: pd.DataFrame) -> None:
+def _join(raw: Raw, source: Source, table: pd.DataFrame) -> None:
     """Add a table's columns to the trials. Its rows that match none stay, to be counted."""
     keys = source.file.join
-    table = table[table[SELECTED] & ~table[PREVIEW]].drop(columns=[ROW, SELECTED, PREVIEW, WIDE])
+    table = table[table[SELECTED] & ~table[PREVIEW]].drop(columns=BOOKKEEPING)
     added = [name for name in table if name not in keys and origin(name) in table]
     table = table.drop_duplicates([*keys, *added])
 
@@ -39,15 +40,16 @@ def _join(raw: Raw, source: Extraction, table: pd.DataFrame) -> None:
     if not matched.any():
         raw.problems.append(f"{source.path}: no row has the {' and '.join(keys)} of any trial")
     elif len(keys) > 1 and not matched.all():
-        first = own.point_at(keys[keys[0] == "participant"], ~matched, short=True)[0]
-        raw.notes.append(f"{(~matched).sum():,} joined rows match no trial. The first is {first}.")
+        own.note(
+            keys[keys[0] == "participant"], ~matched, "is in a joined row that matches no trial"
+        )
+    trials = trials.astype({DIGEST: "Int64"})  # a merge would round it
     merged = trials.reset_index().merge(
         table.drop_duplicates(keys), how="outer", on=keys, suffixes=("", "\0joined")
     )
     merged = merged.sort_values("index", kind="stable").drop(columns="index")
     for name in [name for name in table if f"{name}\0joined" in merged]:
         absent = merged[name].isna() | merged[name].isin(["", -1])
-        merged[name] = merged[name].mask(absent, merged.pop(f"{name}\0joined"))
+        other = merged.pop(f"{name}\0joined").astype(object)
+        merged[name] = merged[name].astype(object).mask(absent, other)
     raw.cells = fill_gaps(merged.reset_index(drop=True))
-    for name in (name for name in raw.cells if name.endswith(origin(""))):
-        raw.cells[name] = raw.cells[name].astype("int64")

@@ -4,14 +4,25 @@ import os
 import shutil
 from pathlib import Path
 
-import pooch
 import requests
+from requests.adapters import HTTPAdapter
+from urllib3 import Retry
 
 from causalcog.errors import UserError
 from causalcog.files import atomic, sha256
 
 MIRROR = "CAUSALCOG_DATA_MIRROR"
-TIMEOUT_SECONDS = 8
+TIMEOUTS = (4, 30)  # seconds to connect, and between bytes
+# A server that is busy is asked again, after what it says or else 0, 1, 2 and 4 seconds. One that
+# cannot be reached gets one more try, so that an offline machine soon knows.
+RETRY = Retry(
+    total=4,
+    connect=1,
+    backoff_factor=0.5,
+    status_forcelist=(408, 429, 500, 502, 503, 504),
+    retry_after_max=120,
+    raise_on_status=False,
+)
 
 
 def obtain(url: str, checksum: str, target: Path) -> None:
@@ -30,7 +41,7 @@ def obtain(url: str, checksum: str, target: Path) -> None:
         else:
             origin = url
             try:
-                pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)(url, str(scratch), None)
+                _download(url, scratch)
             except requests.RequestException as error:
                 raise UserError(
                     f"Could not download {place}: {_cause(error)}. Try again. Or: {advice}"
@@ -41,6 +52,15 @@ def obtain(url: str, checksum: str, target: Path) -> None:
                 f"{checksum}. If the file was cut off or damaged, fetch it again. If it was "
                 "changed on purpose, put the new checksum in the study file."
             )
+
+
+def _download(url: str, path: Path) -> None:
+    with requests.Session() as session, path.open("wb") as file:
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=RETRY))
+        response = session.get(url, timeout=TIMEOUTS, stream=True)
+        response.raise_for_status()
+        file.writelines(response.iter_content(2**16))
 
 
 def _cause(error: requests.RequestException) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from causalcog.data.spelling import TRUTH, as_number, value_key
+from causalcog.data.spelling import TRUTH, UNREADABLE, as_number, value_key
 from causalcog.errors import UserError
 from causalcog.tables import map_distinct
 
@@ -26,11 +26,14 @@ class Raw:
     """A study's files as one long table of text, under causalcog's column names."""
 
     cells: pd.DataFrame = field(default_factory=pd.DataFrame)
-    missing: Mapping[str, list[str]] | list[str] = field(
-        default_factory=list
-    )  # by column, or for all
-    places: list[tuple[Path, str]] = field(default_factory=list)  # a file and a column of it
+    missing: Mapping[str, list[str]] | list[str] = field(default_factory=list)  # or by column
+    places: list[tuple[Path, str, str]] = field(default_factory=list)  # file, remark and column
+    braces: dict[str, dict[str, None]] = field(default_factory=dict)  # what each one matched
+    dropped: dict[str, tuple[int, int]] = field(default_factory=dict)  # people and rows, by reason
     public_names: dict[Path, str] = field(default_factory=dict)  # of files named for people
+    ignored: set[str] = field(
+        default_factory=set
+    )  # columns that only share a name with one of ours
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -41,12 +44,18 @@ class Raw:
         """Other cells, whose problems and notes go to the same lists."""
         return replace(self, cells=cells)
 
-    def new_origins(self, path: Path, column: str, rows: pd.Index) -> np.ndarray:
-        self.places.append((path, column))
-        return (len(self.places) - 1) * ROWS_PER_PLACE + rows.to_numpy()
+    def new_origins(self, path: Path, remark: str, column: str, rows: np.ndarray) -> np.ndarray:
+        self.places.append((path, remark, column))
+        return (len(self.places) - 1) * ROWS_PER_PLACE + rows
 
-    def point_at(self, name: str, where: pd.Series | np.ndarray, short: bool = False) -> list[str]:
-        """File, row, column and value of the chosen cells."""
+    def count_dropped(self, reason: str, people: int, rows: int) -> None:
+        """For rows that never reach these cells."""
+        if rows:
+            before = self.dropped.get(reason, (0, 0))
+            self.dropped[reason] = before[0] + people, before[1] + rows
+
+    def point_at(self, name: str, where: pd.Series | np.ndarray, public: bool = False) -> list[str]:
+        """File, row, column and value of the chosen cells. What is public gives no value."""
         chosen = self.cells.loc[where, [name, origin(name)]]
         # A cell that no file supplied has no origin; its participant's cell stands in.
         supplied = chosen[origin(name)] >= 0
@@ -56,12 +65,13 @@ class Raw:
         lines = []
         for index, code in listed.items():
             place, row = divmod(int(code), ROWS_PER_PLACE)
-            path, column = self.places[place]
+            path, remark, column = self.places[place]
             value = chosen.at[index, name]
             shown = repr(value[:60]) if value else "an empty cell"
+            shown = "the cell" if public or value.startswith(UNREADABLE) else shown
             column = column if supplied[index] else f"column {name!r}"
-            file = self.public_names.get(path, path.name) if short else path
-            lines.append(f"{file}, row {row}, {column}: {shown}")
+            file = self.public_names.get(path, path.name) if public else path
+            lines.append(f"{file}{remark}, row {row}, {column}: {shown}")
         if len(codes) > len(listed):
             lines.append(f"each of {len(codes) - len(listed):,} more cells of {name}")
         return lines
@@ -70,6 +80,18 @@ class Raw:
         if where.any():
             self.problems += [f"{cell} {why}" for cell in self.point_at(name, where)]
 
+    def note(self, name: str, where: pd.Series | np.ndarray, remark: str) -> None:
+        """For the report, so without the cells' text."""
+        if where.any():
+            more = f" The same goes for {where.sum() - 1:,} more." * bool(where.sum() > 1)
+            self.notes.append(f"{self.point_at(name, where, public=True)[0]} {remark}.{more}")
+
+    def flag_unreadable(self, where: pd.Series) -> None:
+        for name in self.cells.select_dtypes("category"):
+            distinct = self.cells[name].cat.categories
+            for cell in distinct[distinct.str.startswith(UNREADABLE)]:
+                self.flag(name, where & (self.cells[name] == cell), cell.removeprefix(UNREADABLE))
+
     def stop_if_problems(self) -> None:
         if problems := list(dict.fromkeys(self.problems)):
             lines = (f"  - {problem}" for problem in problems)
@@ -77,9 +99,19 @@ class Raw:
 
     def text(self, name: str) -> pd.Series:
         """A column's cells; all empty if no file has the column."""
-        return self.cells[name] if name in self else pd.Series("", self.cells.index, dtype=object)
+        if name in self:
+            return self.cells[name]
+        empty = pd.Categorical.from_codes(np.zeros(len(self.cells), np.int8), [""])
+        return pd.Series(empty, self.cells.index)
 
-    def convert(self, name: str, function: Callable, dtype: type = float) -> pd.Series:
+    def erase(self, name: str, where: pd.Series | np.ndarray) -> None:
+        if name in self and where.any():
+            cells = self.cells[name]
+            self.cells[name] = cells.cat.set_categories(cells.cat.categories.union([""])).mask(
+                where, ""
+            )
+
+    def convert(self, name: str, function: Callable, dtype: type | str = float) -> pd.Series:
         return map_distinct(self.text(name), function, dtype)
 
     def blank(self, name: str) -> pd.Series:
@@ -123,6 +155,7 @@ class Raw:
     def words(self, name: str) -> pd.Series:
         """Free labels. Spellings that differ only in case or form take the commonest one."""
         commonest: dict[str, str] = {}
-        for spelling in self.text(name).value_counts().index:
+        counts = self.text(name).value_counts(sort=False).sort_index(key=lambda i: i.astype(str))
+        for spelling in counts.sort_values(ascending=False, kind="stable").index:
             commonest.setdefault(value_key(spelling), spelling)
-        return self.convert(name, lambda cell: commonest[value_key(cell)], object)
+        return self.convert(name, lambda cell: commonest[value_key(cell)], "category")

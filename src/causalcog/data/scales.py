@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from causalcog.data.raw import Raw
-from causalcog.data.spelling import as_number
-from causalcog.study.columns import RESPONSES
+from causalcog.data.spelling import UNREADABLE, as_number
+from causalcog.study.columns import RATINGS
 
 
 def _percent(cell: str) -> float | None:
@@ -13,14 +13,25 @@ def _percent(cell: str) -> float | None:
 
 
 def on_unit_scale(raw: Raw, name: str, scale: tuple[float, float] | None) -> pd.Series:
-    """NaN where a value is missing or wrong. `80%` is 0.8 on any scale."""
+    """NaN where a value is missing or wrong.
+
+    `80%` is 80 on a scale that ends at 100, .8 on one that ends at 1, and else .8 of the range.
+    """
     low, high = scale or (0, 1)
     blank = raw.blank(name)
     plain = raw.convert(name, as_number).mask(blank)
     percent = raw.convert(name, _percent).mask(blank)
-    unit = ((plain - low) / (high - low)).fillna(percent / 100).round(9)
+    of_range = (percent * high / 100 - low) / (high - low) if high in (1, 100) else percent / 100
+    unit = ((plain - low) / (high - low)).fillna(of_range).round(9)
 
-    raw.flag(name, unit.isna() & ~blank, "is not a number. Correct it, or list it under `missing`")
+    damaged = raw.convert(name, lambda cell: cell.startswith(UNREADABLE), bool)  # flagged already
+    unread, nested = (
+        unit.isna() & ~blank & ~damaged,
+        raw.convert(name, lambda cell: cell[:1] == "{", bool),
+    )
+    lists = "`missing` or `probability_words`" if name.startswith("p_") else "`missing`"
+    raw.flag(name, unread & ~nested, f"is not a number. Correct it, or list it under {lists}")
+    raw.flag(name, unread & nested, "holds JSON. Name its key after a dot, as in `response.Q0`")
     outside = (unit < 0) | (unit > 1)
     raw.flag(
         name,
@@ -41,7 +52,7 @@ def on_unit_scale(raw: Raw, name: str, scale: tuple[float, float] | None) -> pd.
 
 
 def _scale_too_wide(values: pd.Series, name: str, low: float, high: float) -> bool:
-    if name in RESPONSES:
+    if name in RATINGS:
         return bool(
             np.ptp([low, values.max()]) <= (high - low) / 10 or values.max() <= 1 < high / 2
         )
@@ -51,7 +62,7 @@ def _scale_too_wide(values: pd.Series, name: str, low: float, high: float) -> bo
 
 def flag_ambiguous_commas(raw: Raw, name: str) -> None:
     """1,234 is a decimal only if another value in the column shows that commas are decimal."""
-    distinct = pd.Series(raw.text(name).unique(), dtype=str)
+    distinct = pd.Series(list(raw.text(name).unique()), dtype=str)
     with_comma = distinct[distinct.str.fullmatch(r"-?\d*,\d+")]
     if with_comma.str.fullmatch(r"-?[1-9]\d{0,2},\d{3}").all():
         why = "may have a decimal comma or a thousands comma. Save the column without either"

@@ -1,7 +1,7 @@
 """The steps of cleaning that both kinds of study share."""
 
 import hashlib
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,9 +10,19 @@ import pandas as pd
 from causalcog.data.assemble import assemble
 from causalcog.data.describe import describe
 from causalcog.data.exclusions import exclude
+from causalcog.data.identity import refuse_pasted_rows
 from causalcog.data.raw import Raw
 from causalcog.files import sha256
-from causalcog.study.schema import Study
+from causalcog.study.design import Design
+from causalcog.study.sources import Sources
+from causalcog.user_code import with_imports
+
+
+@dataclass(frozen=True)
+class Cleaned:
+    design: Design
+    tables: dict[str, pd.DataFrame]
+    braces: dict[str, list[str]]  # what each one matched
 
 
 @dataclass
@@ -23,31 +33,28 @@ class Screened:
     totals: dict[str, int]
     demographics: pd.DataFrame
 
-    def tables(
-        self,
-        clean: pd.DataFrame,
-        design: pd.DataFrame,
-        left_out: Mapping[str, str],
-        facts: Mapping[str, float],
-    ) -> dict[str, pd.DataFrame]:
-        """All that cleaning writes, by file name."""
-        return {
-            "clean": clean,
-            "design": design,
+    def cleaned(
+        self, trials: pd.DataFrame, design: Design, counts: pd.DataFrame, facts: Mapping[str, float]
+    ) -> Cleaned:
+        tables = {
+            "clean": trials,
+            "design": counts,
             "exclusions": self.exclusions,
             "demographics": self.demographics,
             "sample": pd.DataFrame({**self.totals, **facts}.items(), columns=["quantity", "value"]),
-            "left_out": pd.DataFrame(left_out.items(), columns=["analysis", "reason"]),
-            "notes": pd.DataFrame({"note": self.raw.notes}, dtype=object),
+            "notes": pd.DataFrame({"note": self.raw.notes}, dtype=str),
             "inputs": self.inputs,
         }
+        return Cleaned(design, tables, {name: list(own) for name, own in self.raw.braces.items()})
 
 
-def _checksums(study: Study, paths: list[Path]) -> pd.DataFrame:
+def _checksums(study: Sources, paths: list[Path]) -> pd.DataFrame:
     """Files that a pattern matched share one line, since their names are often people's ids."""
     entries: dict[object, dict[Path, str]] = {}
-    for (_, file), path in zip(study.numbered_files, paths):
+    for file, path in zip(study.files, paths):
         entries.setdefault(file.pattern or path, {})[path] = sha256(path)
+    for script in dict.fromkeys(file.prepare for file in study.files if file.prepare):
+        entries |= {path: {path: sha256(path)} for path in with_imports(Path(script))}
     rows = [
         (entry.name, sums[entry])
         if isinstance(entry, Path)
@@ -60,7 +67,8 @@ def _checksums(study: Study, paths: list[Path]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["file", "sha256"])
 
 
-def screen(study: Study, paths: list[Path], supplied: Collection[str] = ()) -> Screened:
-    raw = assemble(study, paths, supplied)
+def screen(study: Sources, paths: list[Path]) -> Screened:
+    raw = assemble(study, paths)
     exclusions, totals, people = exclude(raw, study)
+    refuse_pasted_rows(raw)
     return Screened(raw, _checksums(study, paths), exclusions, totals, describe(people, study))

@@ -9,6 +9,8 @@ GROUPED = re.compile(
     r"-?\d{1,3}(?P<mark>[ ,.])(\d{3}(?P=mark))*\d{3}((?!(?P=mark))[.,]\d+|(?<= ...))"
 )
 TRUTH = {"true": 1, "yes": 1, "1": 1, "on": 1, "false": 0, "no": 0, "0": 0, "off": 0}
+# Starts a cell that has no usable value. The reason follows, and is given if the cell is used.
+UNREADABLE = "\N{INTERLINEAR ANNOTATION ANCHOR}"
 
 
 def tidy(text: str) -> str:
@@ -44,6 +46,6 @@ def value_key(value: str) -> str:
     """
     text = tidy(value)
     number = as_number(text)
-    if number is not None:
+    if number is not None and abs(number) < 1e15:  # longer ones are ids, and keep every digit
         return f"{number:.15g}"
     return text.casefold().removesuffix(".") or text

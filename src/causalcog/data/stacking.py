@@ -4,20 +4,18 @@ from pathlib import Path
 
 import pandas as pd
 
+from causalcog.data.braces import SUMMARIES
 from causalcog.data.extract import SELECTED, Part, fill_gaps
 from causalcog.data.raw import Raw
 from causalcog.data.spelling import value_key
-from causalcog.study.columns import LAYOUTS
-from causalcog.study.schema import Study
-
-SUMMARY_ROWS = ("total", "totals", "mean", "average")
+from causalcog.study.sources import Sources
 
 
-def stack(raw: Raw, study: Study, parts: list[Part]) -> None:
-    _refuse_copies(raw, LAYOUTS[study.kind].names, parts)
+def stack(raw: Raw, study: Sources, parts: list[Part]) -> None:
+    _refuse_copies(raw, (*study.layout.names, *study.factors), parts)
     _separate_ids(raw, study, parts)
     raw.cells = fill_gaps(pd.concat([table for _, table in parts], ignore_index=True))
-    summary = raw.convert("participant", lambda cell: value_key(cell) in SUMMARY_ROWS, bool)
+    summary = raw.convert("participant", lambda cell: value_key(cell) in SUMMARIES, bool)
     raw.flag("participant", summary & raw.cells[SELECTED], "marks a summary row. Delete the row")
 
 
@@ -25,7 +23,10 @@ def _refuse_copies(raw: Raw, names: tuple[str, ...], stacked: list[Part]) -> Non
     """A second download, or an early export beside the full one, would count people twice."""
     if len(stacked) < 2:
         return
-    chosen = [table.loc[table[SELECTED]].filter(names) for _, table in stacked]
+    chosen = [
+        table.loc[table[SELECTED]].filter(dict.fromkeys(names)).astype(object)
+        for _, table in stacked
+    ]
     rows = pd.concat(chosen, keys=range(len(stacked))).fillna("").droplevel(1)
     file = pd.Series(rows.index)
     rows = rows.reset_index(drop=True)
@@ -41,13 +42,15 @@ def _refuse_copies(raw: Raw, names: tuple[str, ...], stacked: list[Part]) -> Non
         )
 
 
-def _separate_ids(raw: Raw, study: Study, stacked: list[Part]) -> None:
+def _separate_ids(raw: Raw, study: Sources, stacked: list[Part]) -> None:
     """Two files that both number their people from 1 may or may not mean the same people."""
     first_seen: dict[str, Path] = {}
     for number, (source, table) in enumerate(stacked, 1):
         ids = table["participant"]
         if study.shared_ids is False:
-            table["participant"] = ids.mask(ids != "", f"{number}:" + ids)
+            table["participant"] = ids.cat.rename_categories(
+                lambda one, n=number: one and f"{n}:{one}"
+            )
         elif study.shared_ids is None:
             for one in filter(str.isdecimal, ids.unique()):
                 if first_seen.setdefault(one, source.path) != source.path:

@@ -6,12 +6,23 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from causalcog.data.factors import choose_factors, read_factors, varies_within
 from causalcog.data.raw import Raw
 from causalcog.data.scales import on_unit_scale
-from causalcog.data.screening import screen
-from causalcog.learning import consistency as checks
-from causalcog.learning.devices.graphs import STATES
-from causalcog.learning.trials import evidence_held, intervened, node_counts, positions
+from causalcog.data.screening import Cleaned, screen
+from causalcog.learning import consistency
+from causalcog.learning.devices.graphs import DEVICE_COUNTS, STATES
+from causalcog.learning.options import check_tests, read_candidates
+from causalcog.learning.stored_graphs import drop_padding, unpack_forced, unpack_graphs
+from causalcog.learning.trials import (
+    by_nodes,
+    evidence_held,
+    intervened,
+    node_counts,
+    positions,
+    true_devices,
+)
+from causalcog.prose import counted
 from causalcog.study.columns import (
     EXPLANATION,
     NODES,
@@ -21,76 +32,135 @@ from causalcog.study.columns import (
     per_node,
     per_pair,
 )
-from causalcog.study.schema import LearningStudy
+from causalcog.study.design import Design, Response
+from causalcog.study.schema import LearningData
 from causalcog.tables import map_distinct
 
 FORCED = {"on": "on", "off": "off", "free": "", "none": ""}
 
 
-def clean(study: LearningStudy, paths: list[Path]) -> dict[str, pd.DataFrame]:
+def clean(study: LearningData, paths: list[Path]) -> Cleaned:
     screened = screen(study, paths)
     raw = screened.raw
     for name in filter(raw.__contains__, SIXTH_NODE):
         raw.flag(name, raw.cells.index == 0, f"is for a sixth node; the limit is {len(NODES)}")
 
+    unpack_graphs(raw, study.candidates)
+    unpack_forced(raw)
+    drop_padding(raw)
+
+    factors = read_factors(raw, study, study.layout.names)
     trials = pd.DataFrame({"participant": raw.text("participant")})
-    trials["condition"] = _conditions(raw, study)
-    trials["set"], trials["trial"] = raw.words("set"), raw.numbers("trial")
+    trials["condition"] = _conditions(raw, study, factors)
+    trials = trials.assign(**factors, set=raw.words("set"), trial=raw.numbers("trial"))
     for name in ("condition", "set", "trial", "true_AB"):
         raw.require(name)
     _mask_unseen(raw, study, trials["condition"])
     trials = trials.assign(**_parameters(raw, study, trials["condition"]), **_evidence(raw))
+    if "tests" in raw:
+        trials["tests"] = raw.text("tests")
+    trials = trials.astype(dict.fromkeys(trials.select_dtypes(["category", object]), "str"))
 
-    checks.check_columns(raw, trials, study)
+    consistency.check_columns(raw, trials, study)
     if not raw.problems:
         set_number = trials.groupby(["participant", "set"], sort=False).ngroup()
         order = np.lexsort((trials["trial"], set_number))
         trials, raw.cells = (one.iloc[order].reset_index(drop=True) for one in (trials, raw.cells))
         trials["trial"] += trials["trial"].min() == 0  # a file may count from 0
-        checks.check_sets(raw, trials)
-        checks.check_evidence(raw, trials)
+        if study.candidates:
+            trials["candidates"] = read_candidates(raw, trials, study.candidates)
+        if "tests" in trials:
+            check_tests(raw, trials)
+        consistency.check_sets(raw, trials)
+        consistency.check_evidence(raw, trials)
+    chosen = choose_factors(raw, trials, [*study.factors, *factors, "condition"], study)
     raw.stop_if_problems()
 
     trials = trials.astype({"trial": int})
     trials = trials.loc[:, (trials.notna() & trials.ne("")).any()]
-    design = _design(trials)
-    return screened.tables(trials, design, _left_out(trials, design), {})
+    counts, answers = _counts(trials), positions(trials, per_pair("response"), STATES) >= 0
+    asked = (positions(trials, per_pair("true"), STATES) >= 0).sum()
+    if blank := asked - answers.sum():
+        raw.notes.append(
+            f"{blank:,} of {counted(asked, 'answer')} about an edge are blank. Accuracy is over "
+            "the rest."
+        )
+    left_out = {}
+    if any((true_devices(group, nodes) < 0).any() for nodes, group in by_nodes(trials)):
+        left_out["replay"] = (
+            "A true graph has a loop, which the ideal learner does not allow. People are analysed alone."
+        )
+    elif counts["evidence"].eq("").all():
+        left_out["replay"] = (
+            "The study names no column of activations or explanations. People are analysed alone."
+        )
+    elif counts["evidence"].eq("").any():
+        raw.notes.append("A condition has no evidence, so the ideal learner is not replayed in it.")
+    if trials.loc[answers.any(axis=1), "trial"].nunique() < 2:
+        left_out["curves"] = "People responded at only one trial number."
+    if "condition" in chosen:
+        chosen["condition"] = list(counts["condition"])
+    design = Design(
+        kind="learning",
+        simulated=study.simulated,
+        responses={"accuracy": Response(kind="share")},
+        factors=chosen,
+        within=varies_within(trials, ["condition"]),
+        conditions_in_order=list(counts["condition"]),
+        size=int(np.take(DEVICE_COUNTS, node_counts(trials)).sum()),
+        left_out=left_out,
+    )
+    return screened.cleaned(trials, design, counts, {})
 
 
-def _conditions(raw: Raw, study: LearningStudy) -> pd.Series | str:
+def _conditions(raw: Raw, study: LearningData, factors: dict[str, pd.Series]) -> pd.Series | str:
     if "condition" not in raw:
         if len(study.conditions) > 1:
             raw.problems.append("The study lists `conditions`, but no file has a condition column")
+        if factors and not study.conditions:
+            first, *others = (f"{name} " + one.astype(str) for name, one in factors.items())
+            return first.str.cat(others, sep=", ") if others else first
         return next(iter(study.conditions), ONE_CONDITION)
     if not study.conditions:
-        return raw.words("condition")
+        return raw.words("condition").astype(str)
     names = {name: name for name in study.conditions}
     return raw.choices("condition", names, ", or add it under `conditions`").fillna("")
 
 
-def _mask_unseen(raw: Raw, study: LearningStudy, condition: pd.Series) -> None:
+def _mask_unseen(raw: Raw, study: LearningData, condition: pd.Series) -> None:
     stated = {name: one.evidence for name, one in study.conditions.items() if one.evidence}
     # Unless the study says otherwise, a condition named for one kind of evidence saw that.
     saw = map_distinct(condition, lambda name: stated.get(name, name.casefold()))
-    checks.check_silence(raw, saw == "explanations")
+    consistency.check_silence(raw, saw == "explanations")
     unseen = {"observations": list(EXPLANATION), "explanations": per_node("active")}
     for evidence, columns in unseen.items():
-        raw.cells.loc[saw == evidence, raw.cells.columns.intersection(columns)] = ""
+        for name in columns:
+            raw.erase(name, saw == evidence)
 
 
-def _parameters(raw: Raw, study: LearningStudy, condition: pd.Series) -> dict[str, pd.Series]:
+def _parameters(raw: Raw, study: LearningData, condition: pd.Series) -> dict[str, pd.Series]:
     """From the study's conditions where they give one, and otherwise from the file."""
-    parameters = {}
+    parameters, shown = {}, ~raw.blank("active_A") | ~raw.blank("explanation_x")
+    needed = shown.groupby(condition).transform("any") & condition.ne("")
     for name in PARAMETERS:
         given = {label: getattr(settings, name) for label, settings in study.conditions.items()}
-        stated = condition.map(given).astype(float)
-        if name not in raw and (stated.isna() & condition.ne("")).any():
+        stated = map_distinct(condition, given.get)
+        if name not in raw and (stated.isna() & needed).any():
             raw.problems.append(
                 f"{raw.places[0][0]}: there is no column {name!r}. Give its name under `columns`, "
-                "or a value under `constants` or `conditions`"
+                "or a value under `constants` or `conditions`: a probability, or `unknown`"
             )
-        raw.require(name, stated.isna())
-        parameters[name] = stated.fillna(on_unit_scale(raw, name, study.scales.get(name)))
+        raw.require(name, stated.isna() & needed)
+        untold = raw.convert(name, lambda cell: cell.casefold() == "unknown", bool)
+        raw.erase(name, untold)
+        values = (
+            on_unit_scale(raw, name, study.scales.get(name)).astype(object).mask(untold, "unknown")
+        )
+        values = values.mask(stated.notna(), stated)
+        # As text if any is unknown, since a column has one type.
+        parameters[name] = (
+            values.astype(str).fillna("") if values.eq("unknown").any() else values.astype(float)
+        )
     return parameters
 
 
@@ -110,11 +180,11 @@ def _evidence(raw: Raw) -> dict[str, pd.Series]:
     }
 
 
-def _design(trials: pd.DataFrame) -> pd.DataFrame:
-    counted = trials.assign(
+def _counts(trials: pd.DataFrame) -> pd.DataFrame:
+    marked = trials.assign(
         nodes=node_counts(trials), forced=intervened(trials), first=trials["trial"] == 1
     )
-    design = counted.groupby("condition", sort=False).agg(
+    design = marked.groupby("condition", sort=False).agg(
         participants=("participant", "nunique"),
         sets=("first", "sum"),
         trials=("trial", "size"),
@@ -122,36 +192,8 @@ def _design(trials: pd.DataFrame) -> pd.DataFrame:
         nodes=("nodes", lambda counts: " and ".join(map(str, np.unique(counts)))),
     )
     design.insert(0, "evidence", evidence_held(trials))
-    less_evidence_first = design["evidence"].map({"observations": 0, "explanations": 1, "both": 2})
+    less_evidence_first = design["evidence"].map(
+        {"": -1, "observations": 0, "explanations": 1, "both": 2}
+    )
     order = np.lexsort((design.index, less_evidence_first))
     return design.iloc[order].reset_index()
-
-
-def _left_out(trials: pd.DataFrame, design: pd.DataFrame) -> dict[str, str]:
-    negative = positions(trials, ["explanation_positive"], (0, 1))[:, 0] == 0
-    answered = (positions(trials, per_pair("response"), STATES) >= 0).any(axis=1)
-    negative &= answered
-    in_a_row = answered & ((trials["trial"] == 1) | np.roll(answered, 1))
-    observed = design["evidence"] != "explanations"
-    needs = {
-        "contrasts": (len(design) > 1, "There is one condition."),
-        "curves": (
-            trials.loc[answered, "trial"].nunique() > 1,
-            "People responded at only one trial number.",
-        ),
-        "switches": (in_a_row.any(), "No response follows a known earlier one."),
-        "evidence": (
-            design["evidence"].eq("both").any(),
-            "No condition saw both observations and explanations.",
-        ),
-        "named_edge": (negative.any(), "No negative explanation was shown."),
-        "third_node": (
-            (negative & (node_counts(trials) > 2)).any(),
-            "No negative explanation was shown for a device with a third node.",
-        ),
-        "information": (
-            design.loc[observed, "interventions"].any(),
-            "No one intervened and saw the outcome.",
-        ),
-    }
-    return {analysis: reason for analysis, (met, reason) in needs.items() if not met}

@@ -5,7 +5,9 @@ import pandas as pd
 
 from causalcog.data.raw import Raw
 from causalcog.learning.devices import explanations
-from causalcog.learning.devices.events import log_likelihood
+from causalcog.learning.devices.events import Setting, log_likelihood
+from causalcog.learning.devices.unknown import UNKNOWN
+from causalcog.learning.stored_graphs import nodes_given
 from causalcog.learning.trials import (
     by_nodes,
     code_trials,
@@ -13,8 +15,8 @@ from causalcog.learning.trials import (
     node_counts,
     true_devices,
 )
-from causalcog.study.columns import EXPLANATION, NODES, per_node, per_pair
-from causalcog.study.schema import LearningStudy
+from causalcog.study.columns import EXPLANATION, GRAPHS, NODES, PARAMETERS, per_node, per_pair
+from causalcog.study.schema import LearningData
 
 MAX_TRIALS = 1000  # in one set
 
@@ -24,29 +26,27 @@ def check_silence(raw: Raw, told_only: pd.Series) -> None:
     recorded but not shown can prove that wrong, so this comes before they are masked."""
     if "explanation_x" in raw:
         silent = told_only & raw.blank("true_AC") & raw.blank("explanation_x")
-        alike = ~raw.blank("active_A") & (raw.text("active_A") == raw.text("active_B"))
+        alike = ~raw.blank("active_A") & (raw.truth("active_A") == raw.truth("active_B"))
         why = "means, with two nodes, that their states differed, but here they were alike"
         raw.flag("explanation_x", silent & alike, why)
 
 
-def check_columns(raw: Raw, trials: pd.DataFrame, study: LearningStudy) -> None:
+def check_columns(raw: Raw, trials: pd.DataFrame, study: LearningData) -> None:
     """Each row has the values that its nodes and its condition need, and none for other nodes."""
-    if "true_AB" not in raw:
-        return
-    filled = [~raw.blank(f"true_A{node}") for node in NODES[1:]]
-    nodes = np.maximum(2, np.max([(n + 2) * given for n, given in enumerate(filled)], axis=0))
-    held = evidence_held(trials)
+    for graph in GRAPHS:
+        if f"{graph}_AB" not in raw:
+            raw.problems.append(
+                f"{raw.places[0][0]}: there is no column '{graph}_AB'. Under `columns`, name one "
+                f"for each pair of nodes, or as `{graph}` one that holds the whole graph"
+            )
+            return
+    nodes, held = nodes_given(raw), evidence_held(trials)
     for name, condition in study.conditions.items():
         if name in held and condition.evidence not in (None, held[name]):
             raw.problems.append(
                 f"Condition {name!r} is said to have seen {condition.evidence}, but its rows hold "
                 f"{held[name] or 'no evidence'}. Check `columns` and `conditions`"
             )
-    for name in held.index[(held == "") & (held.index != "")]:
-        raw.problems.append(
-            f"{raw.places[0][0]}: condition {name!r} has no evidence. Name the columns for "
-            "active_A, active_B, ... or for explanation_x, explanation_y, ... under `columns`"
-        )
 
     def need(name: str, where: np.ndarray) -> None:
         if name not in raw and where.any():
@@ -78,7 +78,7 @@ def check_columns(raw: Raw, trials: pd.DataFrame, study: LearningStudy) -> None:
 
 
 def check_sets(raw: Raw, trials: pd.DataFrame) -> None:
-    """Trials count up by one within a set, which has one acyclic graph and one condition."""
+    """Trials count up by one within a set, which has one graph and one condition."""
     by_set = trials.groupby(["participant", "set"], sort=False)
     step = by_set["trial"].diff()
     raw.flag("trial", step == 0, "is repeated within this participant's set")
@@ -89,27 +89,32 @@ def check_sets(raw: Raw, trials: pd.DataFrame) -> None:
         "starts a set. Each set must count from the start",
     )
     raw.flag("trial", trials["trial"] == MAX_TRIALS + 1, f"is past the limit of {MAX_TRIALS} a set")
-    for name in trials.columns.intersection(["condition", *per_pair("true")]):
+    for name in trials.columns.intersection(["condition", "candidates", *per_pair("true")]):
         changed = trials[name] != by_set[name].transform("first")
-        raw.flag(name, changed, "differs from the first trial of its set")
-
-    cyclic = pd.Series(False, trials.index)
-    for nodes, group in by_nodes(trials):
-        cyclic[group.index] = true_devices(group, nodes) < 0
-    raw.flag("true_AB", cyclic & step.isna(), "is in a true graph that has a cycle")
+        raw.flag(
+            name if name in raw else "set",
+            changed,
+            f"has another {name} than the first trial of its set",
+        )
 
 
 def check_evidence(raw: Raw, trials: pd.DataFrame) -> None:
     """The true device can produce every trial. No posterior is then ever undefined."""
     held = trials["condition"].map(evidence_held(trials))
     for nodes, alike in by_nodes(trials):
-        for evidence, group in alike.groupby(held):
+        for evidence, group in alike[held[alike.index] != ""].groupby(held):
             coded, truth = code_trials(group, nodes, evidence), true_devices(group, nodes)
             for number, rows in pd.Series(coded.number).groupby(coded.number).indices.items():
-                possible = np.isfinite(log_likelihood(*coded.distinct[number]))
+                possible = np.isfinite(log_likelihood(*_halfway(*coded.distinct[number])))
                 wrong = group.index[rows[~possible[truth[rows]] & (truth[rows] >= 0)]]
                 if len(wrong):
                     _flag_impossible(raw, trials, wrong, bool(possible.any()))
+
+
+def _halfway(setting: Setting, state: int, explanation: int) -> tuple[Setting, int, int]:
+    """Whatever an unknown parameter allows at all, it allows at a half."""
+    unknown = [name for name in PARAMETERS if getattr(setting, name) == UNKNOWN]
+    return setting._replace(**dict.fromkeys(unknown, 0.5)), state, explanation  # type: ignore[arg-type]
 
 
 def _flag_impossible(raw: Raw, trials: pd.DataFrame, rows: pd.Index, some_device: bool) -> None:

@@ -4,24 +4,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from causalcog.labels import label, wrapped
+from causalcog.learning.charts import MODEL
 from causalcog.learning.devices.graphs import TYPE_NAMES, type_drawing
-from causalcog.plotting import GREY, colours, intervals, legend_below, new_figure
+from causalcog.learning.shares import ALL_DEVICES
+from causalcog.plotting import GREY, Axes, Captioned, colours, intervals, legend_below, new_figure
 from causalcog.tables import Tables, select
 
 COLUMNS = 6
 MAX_TYPES = 24
 MAX_POINTS = 200  # participants drawn in one bar
-MODEL: dict[str, Any] = {
-    "marker": "o",
-    "linestyle": "",
-    "mfc": "white",
-    "mec": "black",
-    "zorder": 5,
-}
 LIMIT: dict[str, Any] = {
     "marker": "D",
     "linestyle": "",
@@ -54,8 +47,8 @@ def draw_graph(axes: Axes, name: str) -> None:
     axes.set_axis_off()
 
 
-def device_figure(tables: Tables) -> Figure:
-    accuracy = tables["accuracy"][tables["accuracy"]["device"] != "all"]
+def device_figure(tables: Tables) -> Captioned:
+    accuracy = tables["accuracy"][tables["accuracy"]["device"] != ALL_DEVICES]
     commonest = accuracy.groupby("device")["n"].sum().sort_values(ascending=False, kind="stable")
     drawings = {name: type_drawing(name) for name in commonest.index[:MAX_TYPES]}
     types = sorted(drawings, key=lambda name: (drawings[name][0], len(drawings[name][1]), name))
@@ -75,7 +68,13 @@ def device_figure(tables: Tables) -> Figure:
     if len(commonest) > MAX_TYPES:
         bars[-1].plot([], [], " ", label=f"The {MAX_TYPES} commonest of {len(commonest)} types")
     legend_below(figure, *bars, columns=4 if columns > 3 else 3)
-    return figure
+    shown = {name for axes in bars for name in axes.get_legend_handles_labels()[1]}
+    caption = "Accuracy by type of device. Bars are people's means with 95% intervals, and dots are individuals."
+    if accuracy["source"].eq("model").any():
+        caption += " Circles are the ideal learner as it samples its beliefs, and triangles its best guess."
+    if any(name.startswith("Limit") for name in shown):
+        caption += " Diamonds are its limits with endless trials."
+    return Captioned("accuracy_by_device", figure, caption)
 
 
 def _draw_bars(axes: Axes, tables: Tables, device: str) -> None:
@@ -98,11 +97,14 @@ def _draw_bars(axes: Axes, tables: Tables, device: str) -> None:
         scatter = (np.arange(len(points)) * 0.618 % 1 - 0.5) * 0.6  # evenly, without a seed
         axes.plot(x + scatter, points, ".", color=colour, markersize=2.5, alpha=0.6, mew=0)
         intervals(axes, [x], people)
-        model = select(tables["accuracy"], source="model", **own)["share"]
-        axes.plot(x, model, label="Ideal learner", **MODEL)
-        if not design.at[condition, "interventions"]:
-            _draw_limits(axes, x, select(tables["asymptotes"], **own).iloc[0])
-    axes.axhline(1 / 3, color=GREY, linestyle=":", linewidth=1, label="Chance")
+        for source, words, shape in (("model", "sampling", "o"), ("best_guess", "best guess", "^")):
+            for share in select(tables["accuracy"], source=source, **own)["share"]:
+                axes.plot(x, share, label=f"Ideal learner, {words}", **MODEL | {"marker": shape})
+        if len(tables["asymptotes"]) and not design.at[condition, "interventions"]:
+            for _, limits in select(tables["asymptotes"], **own).iterrows():
+                _draw_limits(axes, x, limits)
+    chance = select(tables["accuracy"], source="chance", device=device)["share"].mean()
+    axes.axhline(chance, color=GREY, linestyle=":", linewidth=1, label="Chance")
     axes.set(xticks=[], xlim=(-0.6, len(design) - 0.4), ylim=(0, 1.05), yticks=[0, 0.5, 1])
 
 

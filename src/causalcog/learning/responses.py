@@ -3,58 +3,96 @@
 import numpy as np
 import pandas as pd
 
-from causalcog.learning.devices.graphs import STATES, devices
-from causalcog.learning.learners.ideal import BELIEFS
-from causalcog.learning.trials import by_nodes, evidence_held, positions, true_devices
+from causalcog.analyses.given import Given
+from causalcog.learning.devices.graphs import STATES, devices, type_of
+from causalcog.learning.devices.options import candidate_flags
+from causalcog.learning.learners.ideal import BELIEFS, GUESSES
+from causalcog.learning.trials import by_nodes, evidence_held, positions
 from causalcog.study.columns import EXPLANATION, pair_names, per_pair
-from causalcog.tables import map_distinct
 
 KEY = ["participant", "set", "trial", "pair"]
 NO_EDGE = STATES.index("none")
 
 
-def edge_responses(trials: pd.DataFrame, replay: pd.DataFrame, lag: int = 0) -> pd.DataFrame:
+def edge_responses(trials: pd.DataFrame, replay: pd.DataFrame) -> pd.DataFrame:
     """`truth`, `response` and `previous` are positions in STATES; `previous` may be -1, unknown.
 
-    With a lag the model has seen that many trials fewer than the person, as in the paper.
+    `people`, `model`, `best_guess` and `chance` say how likely each was to be right, and the same
+    with `_graph` of the whole graph. The learner's are NaN where it was not replayed.
     """
     held, parts = evidence_held(trials), []
     for nodes, group in by_nodes(trials):
-        pairs, space = pair_names(nodes), devices(nodes)
-        response = positions(group, per_pair("response", nodes), STATES)
+        pairs = pair_names(nodes)
+        response, truth = (
+            positions(group, per_pair(one, nodes), STATES) for one in ("response", "true")
+        )
         previous = np.roll(response, 1, axis=0)
         previous[group["trial"] == 1] = NO_EDGE  # the display starts with no edges
-        truth = true_devices(group, nodes)
+        _, first, graph = np.unique(truth @ len(STATES) ** np.arange(len(pairs)), True, True)
+        chance, chance_graph = _by_chance(group, truth, nodes)
         rows = group.reindex(columns=["participant", "condition", "set", "trial", *EXPLANATION])
         rows = rows.assign(
             nodes=nodes,
             evidence=group["condition"].map(held),
-            device=map_distinct(pd.Series(truth, group.index), space.type_name),
+            device=np.array([type_of(one, nodes) for one in truth[first]])[graph],
             last=np.roll(group["trial"] == 1, -1),
+            people_graph=np.where(
+                (response < 0).any(axis=1), np.nan, (response == truth).all(axis=1)
+            ),
+            chance_graph=chance_graph,
         )
         edges = rows.loc[rows.index.repeat(len(pairs))].assign(
             pair=np.tile(pairs, len(group)),
-            truth=space.states[truth].ravel(),
+            truth=truth.ravel(),
             response=response.ravel(),
             previous=previous.ravel(),
+            chance=chance.ravel(),
         )
         parts.append(edges[edges["response"] >= 0])
     edges = pd.concat(parts, ignore_index=True)
-    edges[BELIEFS] = model_beliefs(edges, replay, lag)
+    ideal = _replayed(edges, replay)
     return edges.assign(
+        **ideal[BELIEFS],
         people=(edges["response"] == edges["truth"]).astype(float),
-        model=belief_in(edges[BELIEFS].to_numpy(), edges["truth"]),
+        model=belief_in(ideal[BELIEFS].to_numpy(), edges["truth"]),
+        best_guess=belief_in(ideal[GUESSES].to_numpy(), edges["truth"]),
+        model_graph=ideal["p_true_graph"],
+        best_guess_graph=ideal["best_guess_true_graph"],
     )
 
 
-def model_beliefs(edges: pd.DataFrame, replay: pd.DataFrame, lag: int = 0) -> np.ndarray:
-    """(edges, states), under the evidence that `edges` names. Before any trial it is the prior."""
-    wanted = edges[[*KEY, "evidence"]].assign(trial=edges["trial"] - lag)
-    found = wanted.merge(replay, how="left", on=[*KEY, "evidence"])[BELIEFS].to_numpy(copy=True)
-    for nodes in edges["nodes"].unique():
-        prior = devices(int(nodes)).indicators.mean(axis=0)[: len(STATES)]
-        found[(wanted["trial"] < 1) & (edges["nodes"] == nodes)] = prior
-    return found
+def _by_chance(
+    trials: pd.DataFrame, truth: np.ndarray, nodes: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """How often a guess gets each edge right, and the whole graph."""
+    edges, graphs = (
+        np.full(truth.shape, 1 / len(STATES)),
+        np.full(len(truth), 1 / len(devices(nodes))),
+    )
+    for names, rows in (
+        trials.groupby("candidates").indices.items() if "candidates" in trials else ()
+    ):
+        if names:
+            shown = devices(nodes).states[candidate_flags(names, nodes)]
+            edges[rows], graphs[rows] = (truth[rows, None] == shown).mean(axis=1), 1 / len(shown)
+    return edges, graphs
+
+
+def _replayed(edges: pd.DataFrame, replay: pd.DataFrame) -> pd.DataFrame:
+    if replay.empty:
+        return pd.DataFrame(
+            np.nan, edges.index, [*BELIEFS, *GUESSES, "p_true_graph", "best_guess_true_graph"]
+        )
+    return edges[[*KEY, "evidence"]].merge(replay, how="left", on=[*KEY, "evidence"])
+
+
+def edges_of(given: Given) -> pd.DataFrame:
+    return edge_responses(given["clean"], given["replay"])
+
+
+def model_beliefs(edges: pd.DataFrame, replay: pd.DataFrame) -> np.ndarray:
+    """(edges, states), under the evidence that `edges` names."""
+    return _replayed(edges, replay)[BELIEFS].to_numpy()
 
 
 def belief_in(beliefs: np.ndarray, state: pd.Series | np.ndarray) -> np.ndarray:

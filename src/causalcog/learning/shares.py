@@ -1,15 +1,17 @@
 """Shares of responses by group, with bootstrap intervals and differences."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Literal
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
+from causalcog.analyses.given import Given
 from causalcog.stats.bootstrap import by_participant, percentile_intervals, resample_ratios
 
-POOLED = "(all)"
+POOLED, ALL_DEVICES = "(all)", "all"
 
 
 @dataclass(frozen=True)
@@ -31,30 +33,25 @@ class Shares:
         return paired[[*rest, factor]].assign(
             other=paired[f"{factor}_other"],
             difference=paired["share"] - paired["share_other"],
-            **(percentile_intervals(draws, 95) if len(paired) else {}),
+            **(percentile_intervals(draws, 95) if len(paired) else {"low95": 0.0, "high95": 0.0}),
         )
 
 
 @dataclass(frozen=True)
 class Bootstrap:
-    """Resampling rows, as the paper did, treats one person's responses as independent."""
-
     resamples: int
     rng: np.random.Generator
-    unit: Literal["participants", "rows"] = "participants"
 
-    def shares(self, rows: pd.DataFrame, by: list[str], within: str | None = None) -> Shares:
-        """The mean of `hit` in each group. Rows, if resampled, are so `within` that column."""
+    @classmethod
+    def of(cls, given: Given) -> Self:
+        return cls(given.settings["resamples"], given.rng())
+
+    def shares(self, rows: pd.DataFrame, by: list[str]) -> Shares:
+        """The mean of `hit` in each group, with participants resampled."""
         grouped = rows.groupby(by, observed=True)
         groups = grouped["hit"].agg(n="size", share="mean").reset_index()
+        groups = groups.astype(dict.fromkeys(groups.select_dtypes("category"), "str"))
         group = grouped.ngroup().to_numpy()
-        if self.unit == "rows":
-            strata = rows.groupby([group, rows[within] if within else group])["hit"]
-            size, share = strata.size(), strata.mean().clip(0, 1)
-            hits = self.rng.binomial(size, share, (self.resamples, len(size)))
-            starts = np.unique(size.index.get_level_values(0), return_index=True)[1]
-            return Shares(groups, np.add.reduceat(hits, starts, axis=1) / groups["n"].to_numpy())
-
         person, people = pd.factorize(rows["participant"])
         shape = len(people), len(groups)
         hits = by_participant(person, group, rows["hit"].to_numpy(), shape)
@@ -67,7 +64,12 @@ class Bootstrap:
         return Shares(groups, draws)
 
 
-def people_and_model(rows: pd.DataFrame, keep: list[str]) -> pd.DataFrame:
-    """Stack the columns `people` and `model` into `source` and `hit`."""
+def by_source(
+    rows: pd.DataFrame, keep: list[str], sources: Sequence[str] = ("people", "model")
+) -> pd.DataFrame:
+    """Stack those columns into `source` and `hit`."""
     ids = list(dict.fromkeys(["participant", "condition", *keep]))
-    return rows.melt(ids, ["people", "model"], var_name="source", value_name="hit")
+    stacked = rows.astype(dict.fromkeys(rows[ids].select_dtypes("str"), "category"))
+    return stacked.melt(ids, list(sources), var_name="source", value_name="hit").dropna(
+        subset="hit"
+    )

@@ -7,8 +7,8 @@ from causalcog.errors import UserError
 from causalcog.learning.devices import explanations
 from causalcog.learning.devices.events import spread
 from causalcog.learning.devices.graphs import STATES, devices
-from causalcog.learning.learners.ideal import edge_marginals
-from causalcog.learning.responses import draw_states, with_lapses
+from causalcog.learning.learners.ideal import responses as ideal_responses
+from causalcog.learning.responses import NO_EDGE, draw_states, with_lapses
 from causalcog.learning.trials import code_trials
 from causalcog.study.columns import NODES, PARAMETERS, per_node, per_pair
 from causalcog.study.simulations import LearningSimulation
@@ -73,10 +73,11 @@ def simulate(settings: LearningSimulation) -> pd.DataFrame:
         forced = rng.choice([FREE, ON, OFF], forced.shape, p=[0.6, 0.3, 0.1])
     active, paths = run_devices(space.edges[device], forced, settings, rng)
 
+    conditions = np.array(list(settings.conditions))
     trials = pd.DataFrame(
         {
             "participant": np.char.add("sim", (person + 1).astype(str)),
-            "condition": np.array(list(settings.conditions))[person % len(settings.conditions)],
+            "condition": conditions[(person + set_number * settings.within) % len(conditions)],
             "set": set_number + 1,
             "trial": trial + 1,
             **{name: getattr(settings, name) for name in PARAMETERS},
@@ -93,8 +94,17 @@ def simulate(settings: LearningSimulation) -> pd.DataFrame:
     lapse = settings.lapse + rng.uniform(-room, room, settings.participants)
     responses = np.empty((len(trials), space.states.shape[1]), dtype=int)
     for condition, rows in trials.groupby("condition"):
-        beliefs = edge_marginals(code_trials(rows, nodes, settings.conditions[condition]))
+        coded = code_trials(rows, nodes, settings.conditions[condition])
+        beliefs = ideal_responses(coded, device[rows.index])[0][0]
         own_lapse = lapse[person[rows.index], None, None]
         responses[rows.index] = draw_states(with_lapses(beliefs, own_lapse), rng)
+    if settings.persistence:
+        own = rng.beta(
+            8 * settings.persistence, 8 * (1 - settings.persistence), settings.participants
+        )
+        stays = rng.random(responses.shape) < own[person, None]
+        for rows in (np.flatnonzero(trial == number) for number in range(settings.trials)):
+            before = np.where(trial[rows, None] > 0, responses[rows - 1], NO_EDGE)
+            responses[rows] = np.where(stays[rows], before, responses[rows])
     trials[per_pair("response", nodes)] = np.array(STATES)[responses]
     return trials

@@ -3,8 +3,9 @@
 The table is sorted: each set's trials are together and in order, numbered from 1.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -13,17 +14,25 @@ from causalcog.learning.devices import explanations
 from causalcog.learning.devices.events import Setting
 from causalcog.learning.devices.explanations import UNSEEN
 from causalcog.learning.devices.graphs import STATES, devices, from_bits
+from causalcog.learning.devices.options import candidate_flags
+from causalcog.learning.devices.unknown import UNKNOWN, Quadrature
 from causalcog.study.columns import NODES, PARAMETERS, per_node, per_pair
+from causalcog.tables import map_distinct
 
 EVIDENCE = ("observations", "explanations", "both")
+CACHED = 2**24  # likelihoods
 
 
 def positions(trials: pd.DataFrame, columns: list[str], labels: Sequence) -> np.ndarray:
     """Each cell's position among `labels`, or -1 where it is empty or its column is absent."""
-    known, absent = pd.Index(labels, dtype=object), np.full(len(trials), -1)
-    return np.stack(
-        [known.get_indexer(trials[name]) if name in trials else absent for name in columns], axis=1
+    known, found = (
+        {label: n for n, label in enumerate(labels)},
+        np.full((len(columns), len(trials)), -1),
     )
+    for number, name in enumerate(columns):
+        if name in trials:
+            found[number] = map_distinct(trials[name], lambda cell: known.get(cell, -1), int)
+    return found.T
 
 
 def node_counts(trials: pd.DataFrame) -> np.ndarray:
@@ -62,6 +71,24 @@ class Coded:
     trial: np.ndarray
     number: np.ndarray
     distinct: list[tuple[Setting, int, int]]  # with activations and explanation
+    shown: np.ndarray  # each trial's candidate graphs, by name; "" if any is possible
+
+    @cached_property
+    def quadrature(self) -> Quadrature:
+        return Quadrature.of((setting for setting, _, _ in self.distinct), self.trial.max())
+
+    @cached_property
+    def log_likelihood(self) -> Callable[[int], np.ndarray]:
+        """Of a distinct trial, by (point of the quadrature, device)."""
+        held = CACHED // (len(self.quadrature.weights) * len(devices(self.nodes)))
+        return lru_cache(held)(
+            lambda number: self.quadrature.log_likelihood(*self.distinct[number])
+        )
+
+    def candidates(self, rows: np.ndarray | slice) -> np.ndarray:
+        """(rows, devices)."""
+        which, names = pd.factorize(self.shown[rows])
+        return np.array([candidate_flags(one, self.nodes) for one in names])[which]
 
 
 def code_trials(
@@ -80,7 +107,11 @@ def code_trials(
         silent = explanations.none_true(nodes) if nodes == 2 and silence_counts else UNSEEN
         explanation = np.where(x < 0, silent, explanations.encode(nodes, x, y, *flags))
 
-    keys = trials[list(PARAMETERS)].assign(
+    chances = {
+        n: map_distinct(trials[n], lambda p: UNKNOWN if p == "unknown" else float(p), float)
+        for n in PARAMETERS
+    }
+    keys = pd.DataFrame(chances).assign(
         on=from_bits(forced == 0), off=from_bits(forced == 1), state=state, explanation=explanation
     )
     number = keys.groupby(list(keys), sort=False).ngroup().to_numpy()
@@ -88,4 +119,5 @@ def code_trials(
     distinct = [
         (Setting(nodes, *key[:-2]), key[-2], key[-1]) for key in first.itertuples(index=False)
     ]
-    return Coded(nodes, trials["trial"].to_numpy(), number, distinct)
+    shown = trials["candidates"].to_numpy() if "candidates" in trials else np.full(len(trials), "")
+    return Coded(nodes, trials["trial"].to_numpy(), number, distinct, shown)

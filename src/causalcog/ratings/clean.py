@@ -1,117 +1,145 @@
-"""From a ratings study's files to one checked row a trial."""
+"""From a ratings study's files to one checked row a trial, and its design."""
 
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from causalcog.causal.scenario import Incomplete, checked_structure, scenarios
+from causalcog.data.factors import choose_factors, read_factors, sorted_levels, varies_within
 from causalcog.data.raw import Raw
 from causalcog.data.scales import on_unit_scale
-from causalcog.data.screening import screen
-from causalcog.study.columns import AXES, RESPONSES
-from causalcog.study.schema import RatingsStudy
+from causalcog.data.screening import Cleaned, screen
+from causalcog.ratings.probabilities import MAX_LEVELS
+from causalcog.ratings.response_kinds import response_of
+from causalcog.ratings.scenario_columns import judged_causes, read_scenario, read_variables
+from causalcog.study.columns import AXES, RATINGS
+from causalcog.study.design import Design, Response
+from causalcog.study.schema import RatingsData
 
-MAX_LEVELS = 50
-MAX_CELLS = 5000  # over all structures
-MIN_CELLS_TO_CORRELATE = 3
-MIN_PEOPLE_TO_HOLD_OUT = 10
+MAX_CELLS = 5000  # of all surfaces together
+SURFACE_LEVELS = 5  # on fewer, the prior would decide a slope
 
 
-def clean(study: RatingsStudy, paths: list[Path]) -> dict[str, pd.DataFrame]:
-    only_structure = list(study.structures) if len(study.structures) == 1 else []
-    screened = screen(study, paths, supplied=["structure"] if only_structure else [])
+def clean(study: RatingsData, paths: list[Path]) -> Cleaned:
+    for name, keys in study.structures.items():
+        checked_structure(name, keys)
+    screened = screen(study, paths)
     raw = screened.raw
 
-    trials = pd.DataFrame({"participant": raw.text("participant")})
+    scenario, answers = read_scenario(raw, study), _answers(raw, study)
+    people = {"participant": raw.text("participant").cat.remove_unused_categories()}
     if "vignette" in raw:
-        trials["vignette"] = raw.words("vignette")
-    names = {name: name for name in study.all_structures}
-    trials["structure"] = raw.choices("structure", names, ", or define it under `structures`")
-    if "structure" not in raw and only_structure:
-        trials["structure"] = only_structure[0]
-    for name in ("structure", *AXES):
-        raw.require(name)
-    for axis in AXES:
-        trials[axis] = _levels(raw, study, axis)
-    for response in RESPONSES:
-        trials[response] = on_unit_scale(raw, response, study.scales.get(response))
-
-    cells = trials[["structure", *AXES]].nunique().prod()
-    if cells > MAX_CELLS and trials[list(AXES)].nunique().max() <= MAX_LEVELS:
-        raw.problems.append(
-            f"{paths[0]}: the design has {cells:,} cells, and the limit is {MAX_CELLS:,}. "
-            "Use fewer `bins`, or put some structures in a study of their own"
-        )
-    if trials["confidence"].isna().all():
-        trials = trials.drop(columns="confidence")
-    if not raw.problems:
-        _require_variation(raw, trials)
+        people["vignette"] = sorted_levels(raw.words("vignette"))
+    factors = read_factors(raw, study, [*people, *scenario])
+    trials = pd.DataFrame(people | factors | scenario | answers, copy=False)
     raw.stop_if_problems()
 
     facts: dict[str, float] = {}
-    for response in trials.columns.intersection(RESPONSES):
-        ratings = trials[response]
-        facts |= {f"{response}_mean": ratings.mean(), f"{response}_sd": ratings.std()}
-        if absent := ratings.isna().sum():
-            raw.notes.append(f"{absent:,} trials lack a {response}; their other rating is used.")
-    design = _design(trials)
-    return screened.tables(trials, design, _left_out(study, trials, design), facts)
+    for name, given in answers.items():
+        if name in RATINGS:
+            facts |= {f"{name}_mean": given.mean(), f"{name}_sd": given.std()}
+        if absent := given.isna().sum():
+            raw.notes.append(f"{absent:,} trials lack a {name}; their other answers are used.")
+    design = _design(raw, study, trials, list(factors), list(scenario))
+    raw.stop_if_problems()
+    return screened.cleaned(trials, design, _counts(trials, design), facts)
 
 
-def _levels(raw: Raw, study: RatingsStudy, axis: str) -> pd.Series:
-    """Probabilities as the design's levels, or as the midpoints of the study's bins."""
-    values = on_unit_scale(raw, axis, study.scales.get(axis))
-    if bins := study.bins.get(axis):
-        edges = np.linspace(0, 1, bins + 1).round(9) if isinstance(bins, int) else np.array(bins)
-        index = pd.cut(values, edges, labels=False, include_lowest=True)
-        raw.flag(axis, index.isna() & values.notna(), "is outside the `bins`")
-        values = index.map(dict(enumerate((edges[:-1] + edges[1:]) / 2))).round(9)
-
-    counts = values.value_counts()
-    # A level that is seen only once or twice is a measurement, not a level of a design.
-    if len(counts) > MAX_LEVELS or (not bins and len(counts) > 12 and counts.median() <= 2):
-        raw.flag(
-            axis,
-            raw.cells.index == values.first_valid_index(),
-            f"is one of {len(counts):,} different values, too many for the levels of a design "
-            f"(the limit is {MAX_LEVELS}, each seen several times). Group continuous "
-            f"probabilities with, say, `bins: {{{axis}: 10}}`",
+def _answers(raw: Raw, study: RatingsData) -> dict[str, pd.Series]:
+    answers = {
+        name: on_unit_scale(raw, name, study.scales.get(name)) for name in RATINGS if name in raw
+    }
+    if "choice" in raw and "choice" not in raw.ignored:
+        answers["choice"] = sorted_levels(read_variables(raw, study, "choice"))
+    if not answers:
+        raw.problems.append(
+            f"{raw.places[0][0]}: there is no column 'judgment'. Give its name under `columns`"
         )
-    return values
+    answers = {name: one.rename(name) for name, one in answers.items() if one.notna().any()}
+    for name, ratings in answers.items():
+        if not raw.problems and ratings.nunique() < 2:
+            first = raw.cells.index == ratings.first_valid_index()
+            raw.flag(name, first, f"is the only {name} that anyone gave")
+    return answers
 
 
-def _require_variation(raw: Raw, trials: pd.DataFrame) -> None:
-    for response in trials.columns.intersection(RESPONSES):
-        if trials[response].nunique() < 2:
-            first = trials[response].first_valid_index() or 0
-            raw.flag(response, raw.cells.index == first, f"is the only {response} that anyone gave")
+def _design(
+    raw: Raw, study: RatingsData, trials: pd.DataFrame, named: list[str], scenario: list[str]
+) -> Design:
+    probabilities = [name for name in scenario if name.startswith("p_")]
+    levels = trials[probabilities].nunique()
+    numeric = [
+        name for name in probabilities if trials[name].dtype == float and not trials[name].hasnans
+    ]
+    many = [name for name in probabilities if levels[name] >= SURFACE_LEVELS and name in numeric]
+    axes = _axes(levels[numeric]) if many and trials.columns.isin(RATINGS).any() else []
+    candidates = [
+        *study.factors,
+        *named,
+        *(name for name in scenario if name not in set(many) & set(axes)),
+    ]
+    factors = choose_factors(raw, trials, candidates, study)
+    conditions = list(dict.fromkeys([*scenario, *factors]))
+    if axes:
+        panels = trials[[name for name in conditions if name not in axes]].drop_duplicates()
+        cells = (len(panels) if panels.shape[1] else 1) * levels[axes].prod()
+        if cells > MAX_CELLS and levels.max() <= MAX_LEVELS:
+            raw.problems.append(
+                f"{raw.places[0][0]}: the design has {cells:,} cells, and the limit is "
+                f"{MAX_CELLS:,}. Use fewer `bins` or `factors`, or split the study"
+            )
 
-
-def _design(trials: pd.DataFrame) -> pd.DataFrame:
-    by_structure = trials.groupby("structure")
-    design = by_structure.agg(
-        participants=("participant", "nunique"),
-        trials=("participant", "size"),
-        focal_levels=("p_focal", "nunique"),
-        alternate_levels=("p_alternate", "nunique"),
-    )
-    design["cells"] = trials.drop_duplicates(["structure", *AXES]).groupby("structure").size()
-    return design.reset_index()
-
-
-def _left_out(study: RatingsStudy, trials: pd.DataFrame, design: pd.DataFrame) -> dict[str, str]:
-    reasons = {}
+    left_out = {}
     if "confidence" not in trials:
-        reasons["confidence"] = "The data hold no confidence ratings."
-    for axis in AXES:
-        if trials[axis].nunique() == 1:
-            reasons[f"slopes along {axis}"] = f"{axis} has one level."
-    if design["cells"].max() < MIN_CELLS_TO_CORRELATE:
-        reasons["correlations"] = f"A correlation needs at least {MIN_CELLS_TO_CORRELATE} cells."
-    if study.fit_stability and (
-        "correlations" in reasons or trials["participant"].nunique() < MIN_PEOPLE_TO_HOLD_OUT
-    ):
-        reasons["stability"] = (
-            f"It needs correlations, and {MIN_PEOPLE_TO_HOLD_OUT} participants to hold some out."
-        )
-    return reasons
+        left_out["confidence"] = "The data hold no confidence ratings."
+    if not axes:
+        left_out["surfaces"] = f"No probability has {SURFACE_LEVELS} or more levels."
+    for axis in (axis for axis in axes if levels[axis] == 1):
+        left_out[f"slopes along {axis}"] = f"{axis} has one level."
+    if "structure" not in trials:
+        left_out["theories"] = "The study names no causal `structure`."
+    else:
+        try:
+            judged = scenarios(judged_causes(trials, scenario, study.structures), study.structures)
+        except Incomplete as error:
+            left_out["theories"] = str(error)
+        else:
+            if not trials.columns.isin(RATINGS).any():
+                left_out["predictions"] = "Correlations are with ratings, and there are none."
+            elif not all(one.chances.map(np.isreal).all(axis=None) for one in judged):
+                left_out["predictions"] = "Correlations need probabilities that are numbers."
+    return Design(
+        kind="ratings",
+        simulated=study.simulated,
+        responses={
+            name: response_of(trials[name], study.scales.get(name), study.responses.get(name))  # type: ignore[call-overload]
+            for name in RATINGS
+            if name in trials
+        }
+        | ({"choice": Response(kind="choice")} if "choice" in trials else {}),
+        factors=factors,
+        within=varies_within(trials, conditions),
+        conditions=conditions,
+        scenario=scenario,
+        axes=axes,
+        left_out=left_out,
+    )
+
+
+def _axes(levels: pd.Series) -> list[str]:
+    """The two with most levels, in their own order. A tie goes to the focal and alternate causes."""
+    most = levels.sort_values(ascending=False, kind="stable").index[:2]
+    return [name for name in levels.index if name in most]
+
+
+def _counts(trials: pd.DataFrame, design: Design) -> pd.DataFrame:
+    """A row for each structure."""
+    structure = trials.get("structure", pd.Series("", trials.index, "category", "structure"))
+    levels = {f"{axis[2:]}_levels": (axis, "nunique") for axis in AXES if axis in trials}
+    counts = trials.groupby(structure).agg(
+        participants=("participant", "nunique"), trials=("participant", "size"), **levels
+    )
+    cells = ~trials.duplicated(design.conditions) if design.conditions else trials.index == 0
+    counts["cells"] = pd.Series(cells).groupby(structure).sum()
+    return counts.reset_index(drop="structure" not in trials)

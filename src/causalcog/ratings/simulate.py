@@ -1,90 +1,74 @@
-"""A seeded simulator of a ratings experiment, from any strength model."""
+"""A seeded simulator of a ratings experiment, from a theory or from the means of its conditions."""
 
 from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
+from scipy.optimize import elementwise
 
-from causalcog.causal.predict import NEGLIGIBLE, predict_grid
-from causalcog.causal.structure import Structure
-from causalcog.causal.theories import Model, with_own_models
+from causalcog.causal.scenario import scenarios
+from causalcog.causal.theories import with_own_models
 from causalcog.errors import UserError, suggestion
-from causalcog.ratings.surface.grid import Grid
+from causalcog.ratings.raters import rate, theory_latents
 from causalcog.stats.families.ordered_beta import OrderedBeta
-from causalcog.study.columns import MAIN_MEASURE, SIGN
-from causalcog.study.schema import RatingsStudy
-from causalcog.study.simulations import Raters, RatingsSimulation
-from causalcog.tables import select
+from causalcog.study.columns import AXES, RATINGS
+from causalcog.study.simulations import RatingsSimulation
+from causalcog.study.structures import BUILT_IN, Stability, StructureKeys, stability_of
 
 
-def true_ratings(
-    grid: Grid, structures: Mapping[str, Structure], theory: Model, raters: Raters
-) -> OrderedBeta:
-    """The ratings' distribution by (response, cell): judgment follows kappa's mean, and
-    confidence falls with its SD. Predictions are standardised, so every theory is as strong."""
-    used = {name: structures[name] for name in grid.structures}
-    predictions = predict_grid(used, grid.p_focal, grid.p_alternate, {"theory": theory})
-    surfaces = []
-    for response in grid.responses:
-        values = SIGN[response] * select(predictions, measure=MAIN_MEASURE[response])["value"]
-        varies = values.std(ddof=0) > NEGLIGIBLE
-        scores = (values - values.mean()) / values.std(ddof=0) if varies else values * 0
-        surfaces.append(raters.level + raters.effect * scores.fillna(0).to_numpy())
-    return OrderedBeta(np.stack(surfaces), raters.phi, *raters.cutpoints)
-
-
-def rate(
-    trials: pd.DataFrame, grid: Grid, truth: OrderedBeta, icc: float, rng: np.random.Generator
-) -> pd.DataFrame:
-    """Add ratings. People differ through a normal copula, which leaves cell means as they were."""
-    person, people = pd.factorize(trials["participant"])
-    leaning = rng.standard_normal((len(grid.responses), len(people)))[:, person]
-    u = ndtr(np.sqrt(icc) * leaning + np.sqrt(1 - icc) * rng.standard_normal(leaning.shape))
-    on_trial = OrderedBeta(truth.f[:, grid.cell_of(trials)], truth.phi, truth.low, truth.high)
-    return trials.assign(**dict(zip(grid.responses, on_trial.quantile(u))))
+def _crossing(levels: Mapping[str, object]) -> pd.DataFrame:
+    return pd.MultiIndex.from_product(levels.values(), names=list(levels)).to_frame(index=False)
 
 
 def simulate(
-    settings: RatingsSimulation, structures: Mapping[str, Structure], models: Mapping[str, Model]
+    settings: RatingsSimulation,
+    structures: Mapping[str, StructureKeys],
+    models: Mapping[str, str],
+    stability: Stability,
 ) -> pd.DataFrame:
     """Raw data, one row a trial, with an attention question, duration, age and sex."""
-    for name, known in [(settings.theory, models), *((s, structures) for s in settings.structures)]:
-        if name not in known:
-            raise UserError(
-                f"`simulate` names {name!r}, which is unknown.{suggestion(name, known)}"
-            )
-
-    rng = np.random.default_rng(settings.seed)
-    people, each = settings.participants, settings.ratings_each
-    responses = ["judgment", "confidence"] if settings.confidence else ["judgment"]
-    grid = Grid(
-        sorted(set(settings.structures)),
-        responses,
-        np.unique(settings.p_focal),
-        np.unique(settings.p_alternate),
-    )
-    if settings.between_subjects:
-        cell = np.repeat(rng.permutation(people) % grid.size, each)
+    rng, people = np.random.default_rng(settings.seed), settings.participants
+    responses = RATINGS if settings.confidence else RATINGS[:1]
+    if settings.factors:
+        conditions = _crossing(settings.factors)
+        latents, shown = _latents_of_means(settings), _assign_factors(settings, conditions, rng)
     else:
-        cell = rng.integers(grid.size, size=people * each)
-    structure, focal, alternate = np.unravel_index(cell, grid.shape)
-    person = np.repeat(np.arange(people), each)
-    trials = pd.DataFrame(
-        {
-            "participant": np.char.add("sim", (person + 1).astype(str)),
-            "vignette": np.tile([f"story{number + 1}" for number in range(each)], people),
-            "structure": np.array(grid.structures)[structure],
-            "p_focal": grid.p_focal[focal],
-            "p_alternate": grid.p_alternate[alternate],
-        }
-    )
-    truth = true_ratings(grid, structures, models[settings.theory], settings)
-    trials = rate(trials, grid, truth, settings.icc, rng)
+        theories = with_own_models(models)
+        for name, known in [
+            (settings.theory, theories),
+            *((s, BUILT_IN | dict(structures)) for s in settings.structures),
+        ]:
+            if name not in known:
+                raise UserError(
+                    f"`simulate` names {name!r}, which is unknown.{suggestion(name, known)}"
+                )
+        axes = {axis: np.unique(getattr(settings, axis)) for axis in AXES}
+        conditions = _crossing({"structure": sorted(set(settings.structures)), **axes})
+        judged, given = (
+            scenarios(conditions, structures),
+            stability_of(stability, settings.theory) or 0,
+        )
+        latents = theory_latents(judged, theories[settings.theory], given, settings)
+        if settings.between_subjects:
+            shown = np.repeat(rng.permutation(people) % len(conditions), settings.ratings_each)
+        else:
+            shown = rng.integers(len(conditions), size=people * settings.ratings_each)
 
+    person, turn = np.divmod(np.arange(len(shown)), len(shown) // people)
+    ids = {"participant": np.char.add("sim", (person + 1).astype(str))}
+    ids["vignette"] = np.char.add("story", (turn % settings.ratings_each + 1).astype(str))
+    ratings = rate(conditions, latents[: len(responses)], shown, person, settings, rng)
     careless = (rng.random(people) < settings.inattentive)[person]
-    trials.loc[careless, responses] = rng.random((careless.sum(), len(responses)))
-    return trials.round(dict.fromkeys(responses, 4)).assign(
+    ratings[:, careless] = rng.random((careless.sum(), len(responses))).T
+    ratings = (
+        (ratings * (settings.points - 1)).round() + (settings.points < 101)
+        if settings.points
+        else ratings.round(4)
+    )
+    return pd.concat(
+        [pd.DataFrame(ids), conditions.iloc[shown].reset_index(drop=True)], axis=1
+    ).assign(
+        **dict(zip(responses, ratings)),
         attention=np.where(careless, "No, I was distracted.", "Yes."),
         seconds=rng.lognormal(6, 0.4, people).round()[person],
         age=rng.integers(18, 75, people)[person],
@@ -92,8 +76,36 @@ def simulate(
     )
 
 
-def simulate_file(settings: RatingsSimulation, study: RatingsStudy) -> pd.DataFrame:
-    trials = simulate(settings, study.all_structures, with_own_models(study.models))
+def _latents_of_means(settings: RatingsSimulation) -> np.ndarray:
+    """Confidence is the same in every condition."""
+
+    def gap(f: np.ndarray, mean: np.ndarray) -> np.ndarray:
+        return OrderedBeta(f, settings.phi, *settings.cutpoints).mean - mean
+
+    judgment = elementwise.find_root(gap, (-40, 40), args=(np.array(settings.means),)).x
+    return np.stack([judgment, np.full(len(judgment), settings.level)])
+
+
+def _assign_factors(
+    settings: RatingsSimulation, conditions: pd.DataFrame, rng: np.random.Generator
+) -> np.ndarray:
+    """Each person gets one level of each factor, but all of those that are within, in every vignette."""
+    between = [name for name in settings.factors if name not in settings.within]
+    groups = np.array(
+        list(conditions.groupby(between or np.zeros(len(conditions))).indices.values())
+    )
+    return groups[rng.permutation(settings.participants) % len(groups)].repeat(
+        settings.ratings_each
+    )
+
+
+def simulate_file(
+    settings: RatingsSimulation,
+    structures: Mapping[str, StructureKeys],
+    models: Mapping[str, str],
+    stability: Stability,
+) -> pd.DataFrame:
+    trials = simulate(settings, structures, models, stability)
     return as_qualtrics_export(trials) if settings.layout == "qualtrics" else trials
 
 

@@ -1,1 +1,1 @@
-"""The audit of published numbers, and the HTML pages."""
+"""The layout of reports. What they say comes from the analyses."""

@@ -16,7 +16,7 @@ PACKAGES = (
     "numpy",
     "pandas",
     "scipy",
-    "seaborn",
+    "matplotlib",
 )
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 type Evidence = Literal["observations", "explanations", "both"]
 
-RESPONSES = ("judgment", "confidence")
+RATINGS = ("judgment", "confidence")
 MAIN_MEASURE = {"judgment": "mean", "confidence": "sd"}  # of kappa, to predict each with
 SIGN = {"judgment": 1, "confidence": -1}  # confidence should fall as uncertainty rises
 AXES = ("p_focal", "p_alternate")
@@ -16,9 +16,10 @@ ONE_CONDITION = "all"  # the condition of a study that names none
 NODES = "ABCDE"
 EXPLANATION = ("explanation_x", "explanation_y", "explanation_active", "explanation_positive")
 PARAMETERS = ("p_root", "p_nonroot", "p_edge")
+GRAPHS = ("true", "response")  # each is a column for every pair of nodes, or one for the graph
 # Looked for so that a sixth node is refused, and not overlooked.
 SIXTH_NODE = ("true_AF", "response_AF", "active_F")
-PLACEHOLDER = re.compile(r"\{(\w+)\}")
+BRACE = re.compile(r"\{(\w+)\}")
 
 
 def pair_names(nodes: int) -> list[str]:
@@ -41,28 +42,32 @@ def per_node(prefix: str, nodes: int = len(NODES)) -> list[str]:
 class Layout:
     required: tuple[str, ...]
     optional: tuple[str, ...]
+    on_request: tuple[str, ...]  # common words, which a file may well use for something else
     answers: tuple[str, ...]  # what the participant gave
     marks_a_trial: tuple[str, ...]  # in a wide file, a trial with none of these was not shown
 
     @property
     def names(self) -> tuple[str, ...]:
-        return self.required + self.optional
+        return self.required + self.optional + self.on_request
 
 
 LAYOUTS = {
     "ratings": Layout(
-        required=("participant", "structure", *AXES, "judgment"),
-        optional=("confidence", "vignette"),
-        answers=RESPONSES,
-        marks_a_trial=RESPONSES,
+        required=("participant",),
+        optional=("structure", *AXES, *RATINGS, "vignette", "cause", "choice"),
+        on_request=(),
+        answers=(*RATINGS, "choice"),
+        marks_a_trial=(*RATINGS, "choice"),
     ),
     "learning": Layout(
-        required=("participant", "set", "trial", "true_AB", "response_AB"),
+        required=("participant", "set", "trial"),
         optional=(
-            *("condition", *PARAMETERS, *per_pair("true")[1:], *per_pair("response")[1:]),
-            *(*per_node("active"), *per_node("forced"), *EXPLANATION, *SIXTH_NODE),
+            *("condition", *PARAMETERS, *per_pair("true"), *per_pair("response")),
+            *(*per_node("active"), *per_node("forced"), "forced_on", "forced_off"),
+            *(*EXPLANATION, *SIXTH_NODE),
         ),
-        answers=tuple(per_pair("response")),
-        marks_a_trial=(*per_pair("response"), *per_node("active"), "explanation_x"),
+        on_request=(*GRAPHS, "nodes", "tests"),
+        answers=("response", *per_pair("response")),
+        marks_a_trial=("response", *per_pair("response"), *per_node("active"), "explanation_x"),
     ),
 }

@@ -1,26 +1,25 @@
 """Finding and loading study files, and locating the data files that they name."""
 
 import glob
-import json
+import os
 from pathlib import Path
 
 from causalcog.errors import UserError, suggestion
-from causalcog.files import ROOT
-from causalcog.study.schema import KINDS, DataFile, RatingsStudy, Study
+from causalcog.files import DATA, RECORDS, RESULTS, ROOT
+from causalcog.study.schema import DATA_KEYS, KINDS, RatingsStudy, Study
+from causalcog.study.sources import DataFile, Sources
 from causalcog.validation import read_yaml, validate
 
-BUNDLED = ROOT / "config" / "studies"
-DATA = Path("data")
+BUNDLED = {path.stem: path for path in sorted((ROOT / "config" / "studies").glob("*.yaml"))}
 
 
 def find_study(given: str) -> Path:
     """A path to a study file, or the bare name of a bundled one."""
-    bundled = {path.stem: path for path in sorted(BUNDLED.glob("*.yaml"))}
-    path = bundled.get(given, Path(given).expanduser())
+    path = BUNDLED.get(given, Path(given).expanduser())
     if not path.is_file():
         raise UserError(
-            f"There is no study file {given!r}.{suggestion(Path(given).stem, bundled)} "
-            f"Give a path, or a bundled study: {', '.join(bundled)}."
+            f"There is no study file {given!r}.{suggestion(Path(given).stem, BUNDLED)} "
+            f"Give a path, or a bundled study: {', '.join(BUNDLED)}."
         )
     return path
 
@@ -33,6 +32,19 @@ def parse_study(given: object, source: object = "The study") -> Study:
     return validate(KINDS[kind], keys | {"kind": kind}, source)
 
 
+def matching_files(pattern: str, folder: Path) -> list[Path]:
+    """`**` reaches into folders, but not into results. Excel's lock files are no data."""
+    # From the folder, whose own name may hold brackets.
+    names = glob.glob(os.path.expanduser(pattern), root_dir=folder, recursive=True)  # noqa: PTH111, PTH207
+    return [
+        path
+        for name in sorted(set(names))
+        if (path := folder / name).is_file()
+        and not path.name.startswith("~$")
+        and not ("**" in pattern and any((above / RECORDS).is_dir() for above in path.parents))
+    ]
+
+
 def load_study(given: str | Path) -> Study:
     """A validated study, with every path in it made absolute."""
     path = find_study(str(given))
@@ -43,16 +55,14 @@ def load_study(given: str | Path) -> Study:
 
     files: list[DataFile] = []
     for file in study.files:
-        if file.path is None:
-            files.append(file)
-            continue
-        # The pattern is expanded from the study's folder, whose own name may hold brackets.
-        found = sorted(glob.glob(file.path, root_dir=path.parent)) if "*" in file.path else []  # noqa: PTH207
-        pattern = Path(file.path).name if found else None
-        files += [
-            file.model_copy(update={"path": beside(one), "pattern": pattern})
-            for one in found or [file.path]
-        ]
+        file.prepare = file.prepare and beside(file.prepare)
+        if file.path and "*" in file.path and (found := matching_files(file.path, path.parent)):
+            update = {"pattern": Path(file.path).name}
+            files += [
+                file.model_copy(update=update | {"path": str(one.resolve())}) for one in found
+            ]
+        else:
+            files.append(file.model_copy(update={"path": file.path and beside(file.path)}))
     study.files = files
     study.published = study.published and beside(study.published)
     if isinstance(study, RatingsStudy):
@@ -60,14 +70,18 @@ def load_study(given: str | Path) -> Study:
     return study
 
 
-def study_from_json(text: str) -> Study:
-    """The study as a rule receives it."""
-    return parse_study(json.loads(text))
+def data_keys(study: Study) -> Sources:
+    """The part of a study that cleaning reads."""
+    part = DATA_KEYS[study.kind]
+    return part.model_construct(**{name: getattr(study, name) for name in part.model_fields})
 
 
-def data_path(study: Study, file: DataFile, position: int, folder: Path = DATA) -> Path:
-    return Path(file.path) if file.path else folder / study.name / file.stored_name(position)
-
-
-def data_paths(study: Study, folder: Path = DATA) -> list[Path]:
-    return [data_path(study, file, position, folder) for position, file in study.numbered_files]
+def data_paths(study: Sources) -> list[Path]:
+    return [
+        Path(file.path)
+        if file.path
+        else DATA / study.name / file.download_name
+        if file.url
+        else RESULTS / study.name / f"simulated-{number}.csv"
+        for number, file in enumerate(study.files, 1)
+    ]

@@ -23,9 +23,25 @@ class RatingsPriors(Priors):
     low_sd: PositiveFloat = 10
     gap_mean: float = 0
     gap_sd: PositiveFloat = 5
+    step_sd: PositiveFloat = 3
 
 
 class LearningPriors(Priors):
     intercept_sd: PositiveFloat = 2.5
     slope_sd: PositiveFloat = 1
     participant_sd: PositiveFloat = 1
+
+
+class TheoryPriors(Strict):
+    """Each is an SD about zero. The defaults only keep estimates finite."""
+
+    intercept_sd: PositiveFloat | None = None
+    slope_sd: PositiveFloat | None = None
+    log_precision_sd: PositiveFloat = 10
+    cutpoint_sd: PositiveFloat = 20
+
+
+class TheoryFit(Strict):
+    subjective_probabilities: bool = False
+    by_structure: bool = False  # subjective probabilities, precisions and cutpoints
+    priors: TheoryPriors = TheoryPriors()

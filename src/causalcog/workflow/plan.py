@@ -1,138 +1,223 @@
-"""The studies of one run, and the slice of each that a rule is given."""
+"""The studies of one run, and what each rule is given of them."""
 
-import hashlib
-from collections.abc import Callable
+import json
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
+from causalcog.analyses.listing import ANALYSES, declared
 from causalcog.audit.published import load_published
-from causalcog.causal.theories import MODELS
-from causalcog.errors import UserError
-from causalcog.files import ROOT
-from causalcog.stats.stan.compile import program_text
-from causalcog.study.load import data_path, load_study
-from causalcog.study.schema import DataFile, RatingsStudy, Study
+from causalcog.errors import UserError, suggestion
+from causalcog.files import DATA
+from causalcog.study.design import Design, read_design
+from causalcog.study.load import BUNDLED, data_keys, data_paths, find_study, load_study
+from causalcog.study.schema import RatingsStudy, Study
 from causalcog.validation import validate
-from causalcog.workflow import outputs
+from causalcog.workflow import paths
 from causalcog.workflow.config import Config
-from causalcog.workflow.digests import file_digest
 
 type ForJob[Value] = Callable[[Any], Value]  # Snakemake calls it with a job's wildcards
 
-CORE = {"name", "kind", "files"}
-# Keys that cleaning never reads. Any other key reruns it, so a new one is safe by default.
-AFTER_CLEANING = {
-    "title",
-    "credit",
-    "published",
-    "priors",
-    "repeated_measures",
-    "models",
-    "stability",
-    "recovery",
-}
+PART, MAX_PARTS = 700_000, 200  # trials times devices, a few seconds of fitting learners
+CALIBRATION = "_calibration"  # no study can have this name
+EVERY_ANALYSIS = list(dict.fromkeys(name for names in ANALYSES.values() for name in names))
 
 
 def scaled(amount: int) -> Callable[[Any, int], int]:
-    """A resource that doubles with each retry. docs/speed.md has the measured needs."""
+    """A resource that doubles with each retry."""
     return lambda wildcards, attempt: amount * 2 ** (attempt - 1)
 
 
-def program_digest(wildcards: Any) -> str:
-    text = program_text(ROOT / "stan" / f"{wildcards.program}.stan")
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+def outputs(job: str) -> list[str]:
+    """The tables that the analyses of a rule declare, and their sections of the report."""
+    own = (declared(name) for name in EVERY_ANALYSIS if declared(name).job == job)
+    return [*paths.tables(*(table for one in own for table in one.tables)), paths.sections(job)]
+
+
+def _tables_of(analyses: Iterable[str]) -> list[str]:
+    return [
+        "clean",
+        *paths.FROM_CLEANING,
+        *(table for name in analyses for table in declared(name).tables),
+    ]
+
+
+def audited_tables(study: Study) -> set[str]:
+    """Those that its published numbers name. Reading them early shows a slip before any sampling."""
+    named, known = (
+        load_published(study.published).tables if study.published else set(),
+        _tables_of(ANALYSES[study.kind]),
+    )
+    for table in sorted(named - set(known)):
+        raise UserError(
+            f"{study.published}: there is no table {table!r}.{suggestion(table, known)}"
+        )
+    return named
 
 
 class Plan:
-    def __init__(self, config: dict) -> None:
-        self.config = validate(Config, config, "The configuration")
+    def __init__(self, config: dict, checkpoints: Any) -> None:
+        self.config, self.checkpoints = validate(Config, config, "The configuration"), checkpoints
         self.studies: dict[str, Study] = {}
-        for given in dict.fromkeys(self.config.studies):
-            study = load_study(given)
+        self.sources: dict[str, str] = {}  # each one's file
+        self.audited: dict[str, set[str]] = {}  # the tables that each one's audit names
+        for path in dict.fromkeys(find_study(given).resolve() for given in self.config.studies):
+            study = load_study(path)
             if study.name.casefold() in map(str.casefold, self.studies):
                 raise UserError(
                     f"Two studies are named {study.name!r}, and would share one folder."
                 )
-            if study.published:
-                load_published(study.published)  # so that a slip in it shows before any sampling
             self.studies[study.name] = study
+            self.sources[study.name] = (
+                path.stem if path in BUNDLED.values() else os.path.relpath(path)
+            )
+            self.audited[study.name] = audited_tables(study)
 
     def named(self, kind: str | None = None) -> str:
         """A wildcard constraint that matches the studies of one kind, or all."""
         names = [name for name, study in self.studies.items() if kind in (None, study.kind)]
         return "|".join(names) or "(?!)"
 
-    @property
-    def reports(self) -> list[str]:
-        return [f"results/{name}/report.html" for name in self.studies]
+    def each(self, pattern: str) -> list[str]:
+        return [pattern.format(study=name) for name in self.studies]
 
-    def study(self, *only: str, without: set[str] | None = None) -> ForJob[str]:
-        """The study as JSON, cut down so that a change to another key reruns nothing."""
-        include = {*CORE, *only} if only else None
-        return lambda wildcards: self._dump(self.studies[wildcards.study], include, without)
+    def key(self, name: str) -> ForJob[Any]:
+        """One key of the study file."""
+        return lambda wildcards: getattr(self.studies[wildcards.study], name)
 
-    @staticmethod
-    def _dump(study: Study, include: set[str] | None, exclude: set[str] | None) -> str:
-        if include is not None:  # a study must name a file, though such a rule reads none
-            study = study.model_copy(update={"files": [type(study.files[0])(path="unused")]})
-        return study.model_dump_json(include=include, exclude=exclude)
+    def data_keys(self, wildcards: Any) -> dict:
+        return data_keys(self.studies[wildcards.study]).model_dump(mode="json")
 
-    def data_file(self, wildcards: Any) -> DataFile:
-        files = self.studies[wildcards.study].numbered_files
-        return next(f for at, f in files if not f.path and f.stored_name(at) == wildcards.file)
+    def data_to_make(self, wildcards: Any) -> list[str]:
+        """A download that is there already is no rule's business, and so is never replaced."""
+        study = self.studies[wildcards.study]
+        files = zip(study.files, data_paths(study))
+        return [
+            str(path) for file, path in files if file.simulate or (file.url and not path.exists())
+        ]
 
-    def source(self, wildcards: Any) -> str:
-        """Where a file under data/ comes from, as JSON."""
-        return self.data_file(wildcards).model_dump_json(include={"url", "sha256", "simulate"})
+    def all_data_to_make(self, _: Any) -> list[str]:
+        return [
+            path for name in self.studies for path in self.data_to_make(SimpleNamespace(study=name))
+        ]
 
-    def stored_data(self, wildcards: Any) -> list[str]:
-        return self._stored(self.studies[wildcards.study])
+    def download(self, wildcards: Any) -> dict:
+        files = (one for one in self.studies[wildcards.study].files if one.url)
+        return next(one for one in files if one.download_name == wildcards.file).model_dump(
+            include={"url", "sha256"}
+        )
 
-    @property
-    def all_stored_data(self) -> list[str]:
-        return [path for study in self.studies.values() for path in self._stored(study)]
+    def downloads(self) -> str:
+        """A wildcard constraint that matches the names of files to download."""
+        stored = (path for study in self.studies.values() for path in data_paths(study))
+        return "|".join(path.name for path in stored if path.is_relative_to(DATA)) or "(?!)"
 
-    @staticmethod
-    def _stored(study: Study) -> list[str]:
-        return [str(data_path(study, f, at)) for at, f in study.numbered_files if not f.path]
+    def simulation(self, wildcards: Any) -> Any:
+        files = self.studies[wildcards.study].files
+        return next(
+            (f.simulate for n, f in enumerate(files, 1) if str(n) == wildcards.number), None
+        )
 
-    def simulated(self, wildcards: Any) -> bool:
-        return self.studies[wildcards.study].simulated
+    def memory_to_clean(self, wildcards: Any, attempt: int) -> int:
+        """Measured on wide files, whose cells are the shortest. Packed formats take more a byte."""
+        files = (path for path in data_paths(self.studies[wildcards.study]) if path.is_file())
+        weighed = sum(p.stat().st_size * (1 if p.suffix in (".csv", ".tsv") else 4) for p in files)
+        return (400 + 70 * weighed // 2**20) * 2 ** (attempt - 1)
 
-    def own_data(self, wildcards: Any) -> str:
-        return file_digest(file.path for file in self.studies[wildcards.study].files if file.path)
+    def design(self, wildcards: Any) -> Design:
+        """Until the study is cleaned this raises, and Snakemake asks again afterwards."""
+        cleaning = getattr(self.checkpoints, f"clean_{self.studies[wildcards.study].kind}")
+        return read_design(cleaning.get(study=wildcards.study).output.design)
 
-    def own_models(self, wildcards: Any) -> str:
-        return file_digest(getattr(self.studies[wildcards.study], "models", {}).values())
+    def program(self, wildcards: Any) -> list[str]:
+        """The compiled program, unless the design has no use for it."""
+        design = self.design(wildcards)
+        return [f"results/_stan/{design.kind}"] if design.needs_stan else []
 
-    def published(self, wildcards: Any) -> str:
-        return file_digest(filter(None, [self.studies[wildcards.study].published]))
+    def parts(self, pattern: str, times: int = 1) -> ForJob[list[str]]:
+        """The files of the jobs that share a study's learners. Their number follows the data alone."""
 
-    def result_tables(self, *audit: str) -> ForJob[list[str]]:
-        """All of a study's tables, with those of the named parts of its audit if it has one."""
+        def files(wildcards: Any) -> list[str]:
+            design = self.design(wildcards)
+            count = (
+                0 if design.lacks(["replay"]) else min(MAX_PARTS, -(-design.size * times // PART))
+            )
+            return [
+                pattern.format(study=wildcards.study, part=n, parts=count) for n in range(count)
+            ]
 
-        def paths(wildcards: Any) -> list[str]:
-            study = self.studies[wildcards.study]
-            names = list(outputs.RESULTS[study.kind])
-            if isinstance(study, RatingsStudy) and study.fit_stability:
-                names += outputs.STABILITY
-            if study.published and "as_published" in audit and study.kind == "learning":
-                names += outputs.AS_PUBLISHED
-            if study.published and "verdicts" in audit:
-                names += outputs.AUDIT
-            return [path.format(study=study.name) for path in outputs.tables(*names)]
-
-        return paths
-
-    @property
-    def recoveries(self) -> list[str]:
-        studies = [name for name, study in self.studies.items() if study.kind == "ratings"]
-        return [f"results/{name}/recovery/recovery.csv" for name in studies]
+        return files
 
     def recovery_parts(self, wildcards: Any) -> list[str]:
         study = self.studies[wildcards.study]
-        assert isinstance(study, RatingsStudy)
-        return [
-            f"results/{study.name}/recovery/parts/{model}-{size}.csv"
-            for size in sorted(set(study.recovery.participants))
-            for model in [*MODELS, *study.models]
-        ]
+        if isinstance(study, RatingsStudy):
+            sizes = sorted(set(study.recovery.participants))
+            return [
+                paths.THEORY_PICKS.format(study=study.name, participants=size) for size in sizes
+            ]
+        return self.parts(paths.LEARNER_PICKS, times=3)(wildcards)
+
+    def analyses(self, job: str | None = None) -> ForJob[list[str]]:
+        """Those of one rule, or of the whole report."""
+
+        def names(wildcards: Any) -> list[str]:
+            study = self.studies[wildcards.study]
+            every = [n for n in ANALYSES[study.kind] if job in (None, declared(n).job)]
+            return every if job else [name for name in every if self._wanted(study, name)]
+
+        return names
+
+    def _wanted(self, study: Study, name: str) -> bool:
+        analysis = declared(name)
+        if analysis.on_request:
+            return bool(self.audited.get(study.name, set()) & analysis.tables.keys())
+        return bool(study.published) or "published" not in analysis.settings
+
+    def settings(self, job: str) -> ForJob[dict[str, Any]]:
+        """Exactly the keys that a rule's analyses declare."""
+
+        def values(wildcards: Any) -> dict[str, Any]:
+            study, names = self.studies[wildcards.study], self.analyses(job)(wildcards)
+            keys = sorted({key for name in names for key in declared(name).settings})
+            return {k: getattr(self.config if k in Config.model_fields else study, k) for k in keys}
+
+        return values
+
+    def needs(self, job: str) -> ForJob[list[str]]:
+        """The files that a rule's analyses declare."""
+
+        def files(wildcards: Any) -> list[str]:
+            names = self.analyses(job)(wildcards)
+            needed = {need for name in names for need in declared(name).needs}
+            if "*" in needed:
+                return self.results(wildcards, before=job)
+            found = [paths.DESIGN]
+            if "posterior" in needed and self.design(wildcards).needs_stan:
+                found.append(paths.POSTERIOR)
+            tables = needed - {"posterior"} - {t for name in names for t in declared(name).tables}
+            if unknown := tables - set(_tables_of(EVERY_ANALYSIS)):
+                raise KeyError(f"no analysis makes the tables {sorted(unknown)}")
+            return [
+                one.format(study=wildcards.study)
+                for one in (*found, *paths.tables(*sorted(tables)))
+            ]
+
+        return files
+
+    def results(self, wildcards: Any, before: str = "") -> list[str]:
+        """The design, and the tables and sections of every rule that has anything to do."""
+        design = self.design(wildcards)
+        analyses = map(declared, self.analyses()(wildcards))
+        jobs = dict.fromkeys(one.job for one in analyses if not design.lacks(one.requires))
+        found = [paths.DESIGN, *paths.tables("clean", *paths.FROM_CLEANING)]
+        found += [path for job in jobs if job != before for path in outputs(job)]
+        return [path.format(study=wildcards.study) for path in found]
+
+    @staticmethod
+    def captions(wildcards: Any) -> dict[str, str]:
+        """For Snakemake's own report, which is made after the figures."""
+        path = Path(paths.FIGURES.format(study=wildcards.study), "captions.json")
+        figures = json.loads(path.read_bytes()) if path.exists() else []
+        return {figure["name"]: figure["caption"] for figure in figures}

@@ -6,16 +6,11 @@ from collections.abc import Callable
 import pandas as pd
 
 from causalcog.data.spelling import as_number, header_key, tidy
+from causalcog.tables import map_distinct
 
 HEADER_WITHIN = 50  # rows
-# What Qualtrics writes in its second header row, under the names in its first.
-QUALTRICS_LABELS = {
-    ("startdate", "start_date"),
-    ("responseid", "response_id"),
-    ("recordeddate", "recorded_date"),
-    ("status", "response_type"),
-    ("v1", "responseid"),
-}
+# Qualtrics' columns of dates. In any language, their labels have no digit.
+QUALTRICS_DATES = ("startdate", "enddate", "recordeddate")
 type Rows = list[list[str]]
 type Wanted = Callable[[str], bool]
 
@@ -37,9 +32,10 @@ def best_header(rows: Rows, wanted: Wanted) -> tuple[int, int, int]:
 def skip_qualtrics_rows(rows: Rows, position: int) -> tuple[list[str], int, bool]:
     """The header, where the data start, and whether Qualtrics wrote the file."""
     header = [tidy(name) for name in rows[position]] if rows else []
-    start, qualtrics = position + 1, {"responseid", "startdate"} <= set(map(header_key, header))
+    keys = list(map(header_key, header))
+    start, qualtrics = position + 1, {"responseid", "startdate"} <= set(keys)
     for index, row in enumerate(rows[start : start + 4], start):
-        labelled = QUALTRICS_LABELS & set(zip(map(header_key, header), map(header_key, row)))
+        labelled = _is_label_row(dict(zip(keys, map(header_key, row))))
         if labelled or any(re.match(r"\s*\{['\"]ImportId", cell, re.IGNORECASE) for cell in row):
             start, qualtrics = index + 1, True
         if labelled:  # the legacy format calls its own columns V1, V2, ... and names them here
@@ -47,8 +43,31 @@ def skip_qualtrics_rows(rows: Rows, position: int) -> tuple[list[str], int, bool
     return header, start, qualtrics
 
 
+def _is_label_row(cells: dict[str, str]) -> bool:
+    def wordy(name: str) -> bool:
+        return len(cells.get(name, "")) > 4 and not re.search(r"\d|^r_", cells[name])
+
+    english = {("responseid", "response_id"), ("status", "response_type"), ("v1", "responseid")}
+    translated = any(map(wordy, QUALTRICS_DATES)) or (
+        wordy("responseid") and bool(re.search(r"(^|[_-])id($|[_-])", cells["responseid"]))
+    )
+    return translated or bool(english & set(cells.items()))
+
+
 def blank_rows(cells: pd.DataFrame) -> pd.Series:
     blank = cells.index
     for column in cells:
-        blank = blank[[not cell.strip() for cell in cells.loc[blank, column]]]
+        if len(blank):
+            blank = blank[map_distinct(cells.loc[blank, column], lambda c: not c.strip(), bool)]
     return pd.Series(cells.index.isin(blank), cells.index)
+
+
+def repeated_headers(cells: pd.DataFrame, header: list[str]) -> dict[int, bool]:
+    """Rows that hold the header again, as after appending files, and whether in the same order."""
+    names = {header_key(name) for name in header if name and as_number(name) is None}
+    spelled = [name for name in header if header_key(name) in names]
+    named = sum(column.isin(spelled).to_numpy(int) for _, column in cells.items())
+    return {
+        number: [header_key(cell.lstrip("\ufeff")) for cell in row] == list(map(header_key, header))
+        for number, *row in cells[named > max(1, len(names) / 2)].itertuples()
+    }

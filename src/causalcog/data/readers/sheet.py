@@ -1,59 +1,143 @@
-"""Reading CSV, TSV and xlsx files into text cells, under whichever row is the header."""
+"""Reading a data file of any format into cells of text, under whichever row is the header."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 
+from causalcog.data.readers import records
 from causalcog.data.readers.header import (
     HEADER_WITHIN,
     Wanted,
     best_header,
     blank_rows,
+    repeated_headers,
     skip_qualtrics_rows,
 )
+from causalcog.data.readers.limits import require_size
 from causalcog.data.readers.text import read_text
-from causalcog.data.readers.workbook import read_workbook, unpacked_size
+from causalcog.data.readers.values import as_cells
+from causalcog.data.spelling import header_key, tidy
 from causalcog.errors import UserError
+from causalcog.study.sources import DataFile
 
-MAX_BYTES = 500 * 2**20
+WORKBOOK = "an xlsx workbook"
+RECORDS = {
+    "JSON": (records.read_json, ".json"),
+    "JSON Lines": (records.read_json_lines, ".jsonl .ndjson"),
+    "an SQLite database": (records.read_sqlite, ".db .sqlite .sqlite3"),
+    "Parquet": (records.read_parquet, ".parquet .pq"),
+    "SPSS": (records.read_spss, ".sav .zsav"),
+    "R data": (records.read_r, ".rds .rdata .rda"),
+}
+NOT_READ = {
+    "an Excel workbook of the old or binary kind": ".xls .xlsb",
+    "an OpenDocument or Numbers spreadsheet": ".ods .numbers",
+    "a MATLAB file": ".mat",
+    "a Stata file": ".dta",
+    "a SAS file": ".sas7bdat .xpt",
+    "a Python pickle": ".pkl .pickle .psydat",
+    "a Feather file": ".feather .arrow",
+    "an HDF5 file": ".h5 .hdf5",
+    "a JASP or jamovi file": ".jasp .omv",
+    "a compressed archive": ".zip .gz .bz2 .xz .7z .tar .tgz",
+    "a document": ".pdf .doc .docx .html .xml",
+}
+FORMATS = {
+    suffix: name
+    for name, suffixes in [
+        (WORKBOOK, ".xlsx .xlsm"),
+        *((name, suffixes) for name, (_, suffixes) in RECORDS.items()),
+        *NOT_READ.items(),
+    ]
+    for suffix in suffixes.split()
+}
 
 
-@dataclass(frozen=True)
+class NoRows(UserError):
+    """The file is empty, or has only a header."""
+
+
+@dataclass
 class Sheet:
     header: list[str]
     cells: pd.DataFrame  # columns by position; the index is the row as a spreadsheet numbers it
-    qualtrics: bool
+    qualtrics: bool = False
+    typed: pd.DataFrame | None = field(default=None, repr=False)  # where the format has types
+
+    @classmethod
+    def of(cls, table: pd.DataFrame) -> "Sheet":
+        return cls([tidy(str(name)) for name in table.columns], as_cells(table), typed=table)
+
+    @property
+    def names(self) -> list[str]:
+        """The header, with a name that repeats told apart as quiz#1, quiz#2."""
+        total, seen = Counter(self.header), Counter[str]()
+        names = []
+        for name in self.header:
+            seen[name] += 1
+            names.append(f"{name}#{seen[name]}" if name and total[name] > 1 else name)
+        return names
+
+    def column(self, name: str) -> pd.Series | None:
+        """The first column of that name, in any letter case."""
+        keys = list(map(header_key, self.header))
+        return self.cells[keys.index(name)] if name in keys else None
 
 
-def read_sheet(
-    path: Path, wanted: Wanted, sheet: str | None = None, encoding: str | None = None
-) -> Sheet:
+def read_sheet(path: Path, wanted: Wanted, file: DataFile) -> Sheet:
     """`wanted` says whether a name is one that the study looks for, and so finds the header."""
+    form = FORMATS.get(path.suffix.lower(), "text")
+    if form in NOT_READ:
+        raise UserError(f"{path}: it is {form}, which is not read. Save or unpack it as CSV")
     try:
-        _refuse_if_large(path, path.stat().st_size)
-        if path.suffix.lower() in (".xlsx", ".xlsm"):
-            _refuse_if_large(path, unpacked_size(path))
-            cells = read_workbook(path, wanted, sheet)
-        else:
-            cells = read_text(path, wanted, encoding)
+        with path.open("rb"):
+            require_size(path, path.stat().st_size)
     except OSError as error:
         raise UserError(f"{path}: cannot be read: {error.strerror}") from None
-    cells.index += 1
+    try:
+        sheet = _read(path, form, wanted, file)
+    except (UserError, MemoryError):
+        raise
+    except Exception as error:  # each library has errors of its own for a damaged file
+        cause = " ".join(str(error).split())[:120] or type(error).__name__
+        raise UserError(f"{path}: not readable as {form}. It may be damaged ({cause})") from None
+    sheet.cells = sheet.cells[~blank_rows(sheet.cells)]
+    if sheet.cells.empty:
+        raise NoRows(f"{path}: the file has no rows of data")
+    return sheet
 
+
+def _read(path: Path, form: str, wanted: Wanted, file: DataFile) -> Sheet:
+    part = file.sheet or file.table
+    if form in RECORDS:
+        table = RECORDS[form][0](path, part)
+        sheet = Sheet.of(table.set_axis(pd.RangeIndex(1, len(table) + 1)))
+        # An export that was read into R or Python as it was still has its label rows.
+        top = [sheet.header, *sheet.cells.head(4).to_numpy().tolist()]
+        _, body, sheet.qualtrics = skip_qualtrics_rows(top, 0)
+        sheet.cells = sheet.cells.iloc[body - 1 :]
+        return sheet
+    if form == WORKBOOK:
+        from causalcog.data.readers import workbook  # openpyxl takes long to import
+
+        require_size(path, workbook.unpacked_size(path))
+        return _below_header(path, workbook.read_workbook(path, wanted, part), wanted)
+    return _below_header(path, read_text(path, wanted, file.encoding), wanted)
+
+
+def _below_header(path: Path, cells: pd.DataFrame, wanted: Wanted) -> Sheet:
+    cells.index += 1
     top = cells.head(HEADER_WITHIN).to_numpy().tolist()
     position = best_header(top, wanted)[-1]
     header, body, qualtrics = skip_qualtrics_rows(top, position)
-    cells = cells.iloc[body:]
-    cells = cells[~blank_rows(cells)]
-    if cells.empty:
-        raise UserError(f"{path}: the file has no rows of data")
-    return Sheet(header, cells, qualtrics)
-
-
-def _refuse_if_large(path: Path, size: int) -> None:
-    if size > MAX_BYTES:
-        raise UserError(
-            f"{path}: {size / 2**20:,.0f} MB is over the limit of {MAX_BYTES // 2**20} MB. "
-            "Remove the columns that the study does not use"
-        )
+    cells, furniture = cells.iloc[body:], []
+    for row, in_order in repeated_headers(cells, header).items() if len(cells) else ():
+        if not in_order:
+            raise UserError(
+                f"{path}, row {row}: a second header, with other columns or another order. Save "
+                "the rows from there on as a file of their own"
+            )
+        furniture += range(row, row + body - position)
+    return Sheet(header, cells.drop(furniture, errors="ignore"), qualtrics)

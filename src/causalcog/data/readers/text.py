@@ -21,7 +21,7 @@ SEPARATORS = ",;\t|"
 ENCODINGS = ["utf-8", "windows-1252"]  # tried in order, unless a byte-order mark decides
 
 
-def read_text(path: Path, wanted: Wanted, encoding: str | None) -> pd.DataFrame:
+def decoded(path: Path, encoding: str | None) -> str:
     encodings = [encoding] if encoding else ENCODINGS
     text = UnicodeDammit(path.read_bytes(), user_encodings=encodings).unicode_markup or ""
     if "\0" in text:
@@ -29,6 +29,11 @@ def read_text(path: Path, wanted: Wanted, encoding: str | None) -> pd.DataFrame:
             f"{path}: not readable as text. Save it as CSV in UTF-8 or as xlsx, or give the "
             "file's `encoding`"
         )
+    return text
+
+
+def read_text(path: Path, wanted: Wanted, encoding: str | None) -> pd.DataFrame:
+    text = decoded(path, encoding)
 
     def first_rows(separator: str) -> Rows:
         lines = io.StringIO(text[: 2**22], newline=None)
@@ -47,7 +52,7 @@ def read_text(path: Path, wanted: Wanted, encoding: str | None) -> pd.DataFrame:
             header=None,
             names=range(max(map(len, top)) + 1),
             index_col=False,
-            dtype=object,
+            dtype="category",
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
@@ -68,11 +73,18 @@ def _refuse_broken_rows(path: Path, body: pd.DataFrame, width: int, separator: s
             f"{path}, row {rows[0] + 1}: more cells than the header has names. A value that "
             f"holds the separator {separator!r}, as a decimal comma may, must be in quotes"
         )
-    for _, column in body.items():
-        for cell in column.unique():
-            # Two stray quotes make one cell of all the rows between them.
-            if "\n" in cell and cell.count(separator) >= cell.count("\n") * (width - 1) > 0:
+    for position, column in body.items():
+        distinct = column.cat.categories
+        for cell in distinct[distinct.str.contains("\n", regex=False)]:
+            if _holds_rows(cell, position, width, separator) and column.eq(cell).any():
                 raise UserError(
                     f"{path}, row {column.eq(cell).idxmax() + 1}: a cell opens with a quote that "
                     "is not closed until a later row. Remove the quote"
                 )
+
+
+def _holds_rows(cell: str, position: int, width: int, separator: str) -> bool:
+    """Two stray quotes make one cell of all between them, whose lines then fit the table."""
+    first, *middle, last = (line.count(separator) for line in cell.split("\n"))
+    fits = first == width - 1 - position and all(count == width - 1 for count in middle)
+    return width > 1 and fits and bool(middle or first or last == position)

@@ -1,6 +1,7 @@
 """Reading one sheet of an xlsx file into text cells."""
 
 import re
+import warnings
 import zipfile
 from contextlib import closing
 from itertools import islice, zip_longest
@@ -16,16 +17,24 @@ from causalcog.data.readers.header import (
     Wanted,
     best_header,
 )
+from causalcog.data.spelling import UNREADABLE
 from causalcog.errors import UserError, suggestion
+
+FORMULA = f"{UNREADABLE}is a formula with no stored value. Open the file, and save it again"
+# What a number format shows as it is: quoted text, an escaped or spacing character, a [locale].
+LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*]')
 
 
 def _cell_text(cell: Any) -> str:
-    if type(cell.value) not in (int, float):
-        return "" if cell.value is None else str(cell.value)
-    # A spreadsheet stores a typed 90% as 0.9. A % in quotes or after a backslash is only shown.
-    if re.search(r'(?<![\\"])%', cell.number_format):
-        return f"{100 * cell.value:.15g}%"
-    return f"{cell.value:.15g}"
+    if cell.data_type == "f":
+        return FORMULA
+    if cell.data_type == "e" and cell.value != "#N/A":
+        return f"{UNREADABLE}is the spreadsheet error {cell.value}"
+    if type(cell.value) in (int, float) and "%" in LITERAL.sub("", cell.number_format):
+        return f"{100 * cell.value:.15g}%"  # a spreadsheet stores a typed 90% as 0.9
+    if type(cell.value) is float:
+        return f"{cell.value:.{15 if abs(cell.value) < 1e15 else 17}g}"
+    return "" if cell.value is None else str(cell.value)
 
 
 def _sheet_rows(sheet: Any, count: int | None = None) -> Rows:
@@ -34,16 +43,33 @@ def _sheet_rows(sheet: Any, count: int | None = None) -> Rows:
 
 
 def read_workbook(path: Path, wanted: Wanted, name: str | None) -> pd.DataFrame:
-    try:
-        with closing(load_workbook(path, read_only=True, data_only=True)) as book:
-            sheets = {sheet.title: sheet for sheet in book.worksheets}
-            name = name or _best_sheet(path, sheets, wanted)
-            if name not in sheets:
-                raise UserError(f"{path}: no sheet is named {name!r}.{suggestion(name, sheets)}")
-            columns = zip_longest(*_sheet_rows(sheets[name]), fillvalue="")
-            return pd.DataFrame(dict(enumerate(columns)), dtype=object)
-    except (zipfile.BadZipFile, KeyError, SyntaxError):  # the last two: a part missing or broken
-        raise UserError(f"{path}: not a readable xlsx workbook") from None
+    with (
+        warnings.catch_warnings(action="ignore"),  # of styles and extensions
+        closing(load_workbook(path, read_only=True)) as book,
+    ):
+        sheets = {sheet.title: sheet for sheet in book.worksheets}
+        if not sheets:
+            raise UserError(
+                f"{path}: no sheet can be read. If it is a Strict Open XML workbook, save it as an "
+                "ordinary one, or as CSV"
+            )
+        name = name or _best_sheet(path, sheets, wanted)
+        if name not in sheets:
+            raise UserError(f"{path}: no sheet is named {name!r}.{suggestion(name, sheets)}")
+        rows = _sheet_rows(sheets[name])
+        if any(FORMULA in row for row in rows):
+            _fill_formulas(rows, path, name)
+    return pd.DataFrame(dict(enumerate(zip_longest(*rows, fillvalue=""))), dtype="category")
+
+
+def _fill_formulas(rows: Rows, path: Path, name: str) -> None:
+    """openpyxl gives either formulas or their stored values. An empty text is a stored value."""
+    with closing(load_workbook(path, read_only=True, data_only=True)) as book:
+        book[name].reset_dimensions()
+        for row, stored in zip(rows, book[name].iter_rows()):
+            for position, cell in enumerate(stored):
+                if row[position] == FORMULA and (cell.value is not None or cell.data_type != "n"):
+                    row[position] = _cell_text(cell)
 
 
 def _best_sheet(path: Path, sheets: dict[str, Any], wanted: Wanted) -> str:
@@ -59,7 +85,5 @@ def _best_sheet(path: Path, sheets: dict[str, Any], wanted: Wanted) -> str:
 
 
 def unpacked_size(path: Path) -> int:
-    if not zipfile.is_zipfile(path):
-        return 0  # reading it will say what is wrong
     with zipfile.ZipFile(path) as archive:
         return sum(part.file_size for part in archive.infolist())

@@ -6,9 +6,10 @@ from itertools import combinations, permutations, product
 
 import numpy as np
 
-from causalcog.study.columns import NODES
+from causalcog.study.columns import NODES, pair_names
 
 STATES = ("forward", "backward", "none")
+DEVICE_COUNTS = (1, 1, 3, 25, 543, 29_281)  # by the number of nodes
 # Nam et al.'s names, by the edges of each type's representative. Other types go by their edges.
 TYPE_NAMES = {
     (3, "unconnected"): "separate",
@@ -46,6 +47,18 @@ def to_edges(states: np.ndarray, nodes: int) -> np.ndarray:
     edges = np.zeros((len(states), nodes, nodes), dtype=bool)
     edges[:, first, second], edges[:, second, first] = states == 0, states == 1
     return edges
+
+
+def _name(edges: np.ndarray) -> str:
+    return " ".join(f"{NODES[a]}>{NODES[b]}" for a, b in np.argwhere(edges)) or "unconnected"
+
+
+def type_of(states: np.ndarray, nodes: int) -> str:
+    """The name of any graph's type, even if it has a loop."""
+    if (device := devices(nodes).find(states[None])[0]) >= 0:
+        return devices(nodes).type_name(device)
+    edges = to_edges(states[None], nodes)[0]
+    return f"{nodes} nodes: {min(_name(edges[np.ix_(order, order)]) for order in permutations(range(nodes)))}"
 
 
 def bits(numbers: np.ndarray | int, count: int) -> np.ndarray:
@@ -95,8 +108,14 @@ class Devices:
         return best
 
     def name(self, device: int) -> str:
-        arrows = np.argwhere(self.edges[device])
-        return " ".join(f"{NODES[a]}>{NODES[b]}" for a, b in arrows) or "unconnected"
+        return _name(self.edges[device])
+
+    def named(self, name: str) -> int:
+        forward = (f"{a}>{b}" in name for a, b in pair_names(self.nodes))
+        backward = (f"{b}>{a}" in name for a, b in pair_names(self.nodes))
+        return int(
+            self.numbers[tuple(0 if f else 1 if b else 2 for f, b in zip(forward, backward))]
+        )
 
     def type_name(self, device: int) -> str:
         edges = self.name(self.types[device])

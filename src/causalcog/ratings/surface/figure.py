@@ -1,53 +1,51 @@
 """Heat maps of the mean ratings above those of the models: Figures 3, 4 and B1 to B3."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
-from matplotlib.axes import Axes
-from matplotlib.colors import Normalize
-from matplotlib.figure import Figure, SubFigure
-from matplotlib.image import AxesImage
 
-from causalcog.causal.predict import NEGLIGIBLE
-from causalcog.labels import AXIS_LABELS, MEASURE_LABELS, wrapped
-from causalcog.plotting import new_figure, panels
-from causalcog.tables import select
+from causalcog.labels import MEASURE_LABELS, term, wrapped
+from causalcog.plotting import Axes, Figure, SubFigure, new_figure, panels
+from causalcog.prose import Scale
+from causalcog.ratings.surface.grid import Grid
 
-COLOURS = colormaps["viridis"].with_extremes(bad="0.88")
+NO_DATA = "0.88"
 MAX_ARROWS = 13  # along an axis
+MAX_SURFACES = 12
 
 
 def surface_figure(
-    surfaces: pd.DataFrame, predictions: pd.DataFrame, response: str, measure: str
+    grid: Grid, cells: pd.DataFrame, predictions: pd.DataFrame | None, scale: Scale
 ) -> Figure:
-    surfaces, predictions = (
-        select(surfaces, response=response),
-        select(predictions, measure=measure),
-    )
-    structures, models = surfaces["structure"].nunique(), predictions["model"].nunique()
-    heights = [0.5 + (2.6 if structures < 3 else 1.9) * -(-structures // 3)]
-    heights.append(0.95 + structures * 5.3 / models)
-    figure = new_figure(sum(heights))
-    above, below = figure.subfigures(2, 1, squeeze=False, height_ratios=heights).ravel()
-    _draw_ratings(above, surfaces, response)
-    _draw_predictions(below, predictions, measure)
+    """`cells` holds one response's rows of `surfaces`, and `predictions` one measure's rows."""
+    count = min(len(grid.names), MAX_SURFACES)
+    heights = [0.5 + (2.6 if count < 3 else 1.9) * -(-count // 3)]
+    if predictions is not None:
+        heights.append(0.95 + count * 5.3 / predictions["model"].nunique())
+    figure = new_figure(sum(heights), 7 if predictions is not None or count > 1 else 4.4)
+    parts = figure.subfigures(len(heights), 1, squeeze=False, height_ratios=heights).ravel()
+    _draw_ratings(parts[0], grid, cells, scale)
+    if predictions is not None:
+        parts[0].suptitle("A  People", x=0.005, ha="left", weight="bold")
+        _draw_predictions(parts[1], grid, predictions)
     return figure
 
 
-def _as_grid(cells: pd.DataFrame, values: pd.Series) -> np.ndarray:
-    """P(alternate) down the rows and P(focal) across."""
-    return values.to_numpy().reshape(cells["p_focal"].nunique(), -1).T
+def _as_images(grid: Grid, values: pd.Series) -> np.ndarray:
+    """For each surface, the second axis down the rows and the first across."""
+    return values.to_numpy().reshape(grid.shape).mT[:MAX_SURFACES]
 
 
 def _heat_map(
-    axes: Axes, cells: pd.DataFrame, values: pd.Series, norm: Normalize, ticks: int
-) -> AxesImage:
-    grid = _as_grid(cells, values)
-    image = axes.imshow(grid, COLOURS, norm, origin="lower", aspect="auto", interpolation="none")
-    axes.set_box_aspect(1)
+    axes: Axes, grid: Grid, values: np.ndarray, limits: tuple[float, float], ticks: int
+) -> Any:
+    axes.set(facecolor=NO_DATA, box_aspect=1)
     axes.spines[:].set_visible(False)
-    for axis, name in zip((axes.xaxis, axes.yaxis), AXIS_LABELS):
-        levels = cells[name].unique()
+    style: dict[str, Any] = {"origin": "lower", "aspect": "auto", "interpolation": "none"}
+    image = axes.imshow(values, "viridis", vmin=limits[0], vmax=limits[1], **style)
+    axes.set_yticks([])
+    for axis, levels, _ in zip((axes.xaxis, axes.yaxis), grid.levels, grid.axes):
         shown = np.arange(0, len(levels), -(-len(levels) // ticks))
         if ticks == 2:
             shown = np.unique([0, len(levels) - 1])
@@ -55,26 +53,26 @@ def _heat_map(
     return image
 
 
-def _draw_ratings(part: SubFigure, surfaces: pd.DataFrame, response: str) -> None:
-    groups = surfaces.groupby("structure")
-    axes = panels(part, len(groups), 3)
-    means = surfaces["mean_median"].where(surfaces["n"] > 0)
-    norm = Normalize(means.min(), means.max())
-    slopes = {
-        name: surfaces[f"slope_{name}_median"].where(surfaces["n"] > 0).fillna(0)
-        * surfaces[f"slope_{name}_sign"].abs().fillna(0)
+def _draw_ratings(part: SubFigure, grid: Grid, cells: pd.DataFrame, scale: Scale) -> None:
+    rated = cells["n"] > 0
+    means = _as_images(grid, scale.low + scale.span * cells["mean_median"].where(rated))
+    across, up = (
+        _as_images(
+            grid,
+            (cells[f"slope_{name}_median"] * cells[f"slope_{name}_sign"].abs())
+            .where(rated)
+            .fillna(0),
+        )
         for name in ("focal", "alternate")
-    }
-    steepest = np.hypot(*slopes.values()).max()
-    for panel, (structure, cells) in zip(axes, groups):
-        image = _heat_map(panel, cells, means[cells.index], norm, ticks=5)
-        panel.set(title=wrapped(structure, 26), xlabel="P(focal)", ylabel="P(alternate)")
+    )
+    axes, steepest = panels(part, len(means), 3), np.hypot(across, up).max()
+    for number, (panel, name) in enumerate(zip(axes, grid.names)):
+        image = _heat_map(panel, grid, means[number], (np.nanmin(means), np.nanmax(means)), ticks=5)
+        panel.set(title=wrapped(name, 26), **dict(zip(("xlabel", "ylabel"), map(term, grid.axes))))
         if steepest:
-            _draw_arrows(
-                panel, *(_as_grid(cells, one[cells.index]) / steepest for one in slopes.values())
-            )
-    part.colorbar(image, ax=axes, label=f"Mean {response}", shrink=0.85, aspect=18, panchor=False)
-    part.suptitle("A  People", x=0.005, ha="left", weight="bold")
+            _draw_arrows(panel, across[number] / steepest, up[number] / steepest)
+    words = f"Mean {cells['response'].iloc[0]}{' (%)' * bool(scale.unit)}"
+    part.colorbar(image, ax=axes, label=words, shrink=0.85, aspect=18, panchor=False)
 
 
 def _draw_arrows(axes: Axes, across: np.ndarray, up: np.ndarray) -> None:
@@ -110,28 +108,33 @@ def as_certainty(predictions: pd.DataFrame) -> pd.Series:
     values = predictions["value"].where(np.isfinite(predictions["value"]))
     by_model = values.groupby(predictions["model"])
     low, high = by_model.transform("min"), by_model.transform("max")
-    return 1 - (values - low) / (high - low).clip(lower=NEGLIGIBLE)
+    return 1 - (values - low) / (high - low).clip(lower=1e-9)
 
 
-def _draw_predictions(part: SubFigure, predictions: pd.DataFrame, measure: str) -> None:
+def _draw_predictions(part: SubFigure, grid: Grid, predictions: pd.DataFrame) -> None:
+    measure, models = predictions["measure"].iloc[0], list(predictions["model"].unique())
     values = predictions["value"] if measure == "mean" else as_certainty(predictions)
-    norm = Normalize(min(0, values.min()), max(1, values[np.isfinite(values)].max()))
-    groups = predictions.groupby(["structure", "model"], sort=False)
-    models = predictions["model"].nunique()
-    axes = panels(part, len(groups), models)
-    for number, (panel, ((structure, model), cells)) in enumerate(zip(axes, groups)):
-        image = _heat_map(panel, cells, values[cells.index], norm, ticks=2)
-        if number < models:
-            panel.set_title(wrapped(model, 13), size="medium")
-        if number % models == 0:
-            panel.set_ylabel(f"{wrapped(structure, 15)}\nP(alternate)")
+    limits = min(0, values.min()), max(1, values[np.isfinite(values)].max())
+    by_cell = grid.cells.table.merge(predictions.assign(value=values), how="left")
+    images = [_as_images(grid, by_cell.loc[by_cell["model"] == one, "value"]) for one in models]
+    axes, names = (
+        panels(part, len(images[0]) * len(models), len(models)),
+        [*map(term, grid.axes), ""],
+    )
+    for number, panel in enumerate(axes):
+        row, column = divmod(number, len(models))
+        image = _heat_map(panel, grid, images[column][row], limits, ticks=2)
+        if row == 0:
+            panel.set_title(wrapped(models[column], 13), size="medium")
+        if column == 0:
+            panel.set_ylabel(f"{wrapped(grid.names[row], 15)}\n{names[1]}")
         else:
             panel.set_yticks([])
-        if number < len(axes) - models:
+        if row < len(images[0]) - 1:
             panel.set_xticks([])
         else:
-            panel.set_xlabel("P(focal)")
+            panel.set_xlabel(names[0])
     scale = "Causal strength" if measure == "mean" else "Certainty"
-    part.colorbar(image, ax=axes, label=scale, shrink=0.85, aspect=9 * len(axes) / models)
-    title = "B  Models" if measure == "mean" else f"B  Models, by {MEASURE_LABELS[measure]}"
+    part.colorbar(image, ax=axes, label=scale, shrink=0.85, aspect=9 * len(axes) / len(models))
+    title = "B  Theories" if measure == "mean" else f"B  Theories, by {MEASURE_LABELS[measure]}"
     part.suptitle(title, x=0.005, ha="left", weight="bold")

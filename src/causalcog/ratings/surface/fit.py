@@ -1,92 +1,122 @@
 """Fitting the Gaussian process: sufficient statistics, a pilot, then Stan."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import logit
 
 from causalcog.ratings.surface.grid import Grid
 from causalcog.ratings.surface.kernel import jitter
+from causalcog.ratings.surface.likelihood import Distribution, distributions, statistics
 from causalcog.ratings.surface.normal_approximation import (
     joint_components,
     split_components,
     working_values,
 )
 from causalcog.ratings.surface.repeats import design_effects
-from causalcog.stats.families.ordered_beta import OrderedBeta
-from causalcog.stats.stan.pilot import StanData, run_pilot
-from causalcog.stats.stan.runner import Fit, Runner
+from causalcog.stats.families.ordered_beta import STATISTICS
+from causalcog.stats.stan.pilot import run_pilot
+from causalcog.stats.stan.runner import Fit, Runner, Setup, StanData
 from causalcog.study.columns import AXES
+from causalcog.study.design import Design, Response
 from causalcog.study.priors import RatingsPriors
 
-DIMS = {
-    "rho": ["structure", "axis"],
-    "alpha": ["structure", "response"],
-    "omega": ["structure"],
-    "phi": ["response"],
-    "low": ["response"],
-    "gap": ["response"],
-    "f": ["structure", "response", *AXES],
-}
+
+def cell_sums(trials: pd.DataFrame, design: Design, grid: Grid, weighted: bool) -> list[np.ndarray]:
+    """For each response, the (surfaces, cells, statistics) that stand for its answers."""
+    sums = []
+    for name, response in design.responses.items():
+        effects = design_effects(trials, name, grid.cells)[0] if weighted else np.ones(1)
+        total = grid.totals(statistics(response, trials[name].to_numpy()))
+        sums.append(total / effects.reshape(*total.shape[:2], 1) if weighted else total)
+    return sums
 
 
-def cell_statistics(trials: pd.DataFrame, grid: Grid) -> dict[str, np.ndarray]:
-    """The five sums that stand for a cell's ratings, each (structures, responses, cells)."""
-    y = trials[grid.responses].to_numpy()
-    inside = np.where((y > 0) & (y < 1), y, np.nan)
-    terms = {
-        "zeros": y == 0,
-        "ones": y == 1,
-        "inside": np.isfinite(inside),
-        "log_y": np.log(inside),
-        "log_1my": np.log1p(-inside),
+def _answer_data(responses: list[Response], sums: list[np.ndarray]) -> StanData:
+    sliders = [n for n, one in enumerate(responses) if one.kind == "slider"]
+    ordinals = [n for n, one in enumerate(responses) if one.kind != "slider"]
+    surfaces, cells, _ = sums[0].shape
+    on_sliders = np.array([sums[n] for n in sliders]).reshape(-1, surfaces, cells, len(STATISTICS))
+    return {
+        "B": len(sliders),
+        "slider": np.array(sliders, int) + 1,
+        **dict(zip(STATISTICS, on_sliders.transpose(3, 1, 0, 2))),
+        "ordinal": np.array(ordinals, int) + 1,
+        "points": np.array([responses[n].points for n in ordinals], int),
+        "anchor": np.array([responses[n].anchor for n in ordinals], int) + 1,
+        "counts": np.dstack([np.empty((surfaces, cells, 0)), *(sums[n] for n in ordinals)]).mT,
     }
-    return {name: grid.totals(trials, term) for name, term in terms.items()}
 
 
-def stan_data(
-    runner: Runner, trials: pd.DataFrame, priors: RatingsPriors, repeated_measures: str = "weight"
-) -> StanData:
-    grid = Grid.of(trials)
-    design_effect = design_effects(trials, grid)[0] if repeated_measures == "weight" else 1
-    sums = {name: total / design_effect for name, total in cell_statistics(trials, grid).items()}
-    structures, responses, _ = shape = sums["zeros"].shape
+def set_up(
+    runner: Runner, trials: pd.DataFrame, design: Design, priors: RatingsPriors, repeats: str
+) -> Setup:
+    grid, responses = Grid.of(trials, design), list(design.responses.values())
+    sums = cell_sums(trials, design, grid, repeats == "weight")
+    answers, (surfaces, *_), count = _answer_data(responses, sums), grid.shape, len(responses)
+
+    def at(mode: Mapping[str, Any]) -> list[Distribution]:
+        return distributions(design, {name: np.asarray(one)[None] for name, one in mode.items()})
 
     def refresh(mode: dict[str, Any]) -> StanData:
-        phi, low, gap = (mode[name][:, None] for name in ("phi", "low", "gap"))
-        working = working_values(sums, OrderedBeta(mode["f"], phi, low, low + gap))
+        working = working_values(sums, at(mode))
         variance = (mode["alpha"] ** 2 * working["precision"]).max(axis=1)
-        return working | joint_components(grid, mode["rho"], variance, working["weight"])
+        return working | joint_components(grid, count, mode["rho"], variance, working["weight"])
 
-    # Any ordinary point will do to start from. In order: log phi, low and gap for each response;
-    # then log rho, log alpha and omega for each structure, where omega = 0 could tie eigenvalues.
+    # Any ordinary point will do to start from. In order: log phi, low and gap for each slider; each
+    # ordinal scale's log steps; then log rho, log alpha and omega for each
+    # surface, where omega = 0 could tie eigenvalues.
+    shares = (np.cumsum(sums[n - 1].sum(axis=(0, 1)) + 0.5) for n in answers["ordinal"])
+    steps = np.concatenate([[], *(np.diff(logit(own[:-1] / own[-1])) for own in shares)])
     start = np.concatenate(
         [
-            np.repeat([1.0, -2.0, 4.0], responses),
-            np.repeat([-1.0] * 2 + [0.0] * responses + [0.1] * (responses - 1), structures),
+            np.repeat([1.0, -2.0, 4.0], answers["B"]),
+            np.log(steps),
+            np.repeat([-1.0] * 2 + [0.0] * count + [0.1] * (count - 1), surfaces),
         ]
     )
+    flat = np.zeros((surfaces, count, sums[0].shape[1]))
+    guess = dict(zip(("phi", "low", "gap"), np.outer([np.e, -2, 4], np.ones(answers["B"]))))
     data = {
-        "S": structures,
-        "R": responses,
-        "I": len(grid.p_focal),
-        "J": len(grid.p_alternate),
-        "p_focal": grid.p_focal,
-        "p_alternate": grid.p_alternate,
-        "jitter_focal": jitter(grid.p_focal),
-        "jitter_alternate": jitter(grid.p_alternate),
-        **sums,
+        "S": surfaces,
+        "R": count,
+        "I": grid.shape[1],
+        "J": grid.shape[2],
+        **dict(zip(AXES, grid.levels)),
+        "jitter_focal": jitter(grid.levels[0]),
+        "jitter_alternate": jitter(grid.levels[1]),
+        **answers,
         **priors.stan_data(),
-        **working_values(sums, OrderedBeta(np.zeros(shape), np.e, -2, 2)),
-        **split_components(grid, np.array([], dtype=int)),
+        **working_values(sums, at(guess | {"f": flat, "steps": steps})),
+        **split_components(grid, count, np.array([], dtype=int)),
     }
-    return run_pilot(runner.model, data, start, sums["zeros"].size, refresh)
+    return run_pilot(runner.model, data, start, flat.size, refresh)
 
 
 def fit_ratings(
-    runner: Runner, trials: pd.DataFrame, priors: RatingsPriors, repeated_measures: str = "weight"
+    runner: Runner, trials: pd.DataFrame, design: Design, priors: RatingsPriors, repeats: str
 ) -> Fit:
-    grid = Grid.of(trials)
-    dims = {name: axes for name, axes in DIMS.items() if name != "omega" or len(grid.responses) > 1}
-    data = stan_data(runner, trials, priors, repeated_measures)
-    return runner.sample("gaussian_process", data, dims, grid.coords | {"axis": list(AXES)})
+    grid, responses = Grid.of(trials, design), design.responses
+    sliders = [name for name, one in responses.items() if one.kind == "slider"]
+    coords: dict[str, list] = {
+        "structure": grid.names,
+        "response": list(responses),
+        "slider": sliders,
+        "step": [f"{name} {k}" for name, one in responses.items() for k in range(2, one.points)],
+        "axis": list(AXES),
+        **dict(zip(AXES, map(list, grid.levels))),
+    }
+    dims = {"rho": ["structure", "axis"], "alpha": ["structure", "response"]}
+    if len(responses) > 1:
+        dims["omega"] = ["structure"]
+    if sliders:
+        dims |= dict.fromkeys(
+            ("phi", "low", "gap"), ["response" if len(sliders) == len(responses) else "slider"]
+        )
+    if coords["step"]:
+        dims["steps"] = ["step"]
+    dims["f"] = ["structure", "response", *AXES]
+    setup = set_up(runner, trials, design, priors, repeats)
+    return runner.sample("gaussian_process", setup, dims, coords)

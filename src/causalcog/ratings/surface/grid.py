@@ -1,65 +1,57 @@
-"""The grid of a ratings study: structures by levels of P(focal) by levels of P(alternate)."""
+"""The grid of the Gaussian process: a surface for each combination of all else, over two axes."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from causalcog.study.columns import RESPONSES
+from causalcog.labels import term
+from causalcog.stats.conditions import Conditions
+from causalcog.study.design import Design
 
 
 @dataclass(frozen=True)
 class Grid:
-    structures: list[str]
-    responses: list[str]
-    p_focal: np.ndarray
-    p_alternate: np.ndarray
+    surfaces: pd.DataFrame  # what tells them apart, a row each; usually the structure alone
+    axes: list[str]
+    levels: tuple[np.ndarray, np.ndarray]  # a study with one axis has a second of one level
+    of_trial: np.ndarray  # each trial's cell, numbered through all surfaces
 
     @classmethod
-    def of(cls, trials: pd.DataFrame) -> "Grid":
-        return cls(
-            structures=sorted(trials["structure"].unique()),
-            responses=[name for name in RESPONSES if name in trials],
-            p_focal=np.unique(trials["p_focal"]),
-            p_alternate=np.unique(trials["p_alternate"]),
+    def of(cls, trials: pd.DataFrame, design: Design) -> "Grid":
+        surfaces = Conditions.of(trials, [n for n in design.conditions if n not in design.axes])
+        values = [trials[axis].to_numpy() for axis in design.axes] + [np.zeros(len(trials))]
+        (first, i), (second, j) = (np.unique(one, return_inverse=True) for one in values[:2])
+        cell = np.ravel_multi_index(
+            (surfaces.of_trial, i, j), (len(surfaces), len(first), len(second))
         )
+        return cls(surfaces.table, design.axes, (first, second), cell)
 
     @property
     def shape(self) -> tuple[int, int, int]:
-        return len(self.structures), len(self.p_focal), len(self.p_alternate)
+        return len(self.surfaces), len(self.levels[0]), len(self.levels[1])
 
     @property
-    def size(self) -> int:
-        return int(np.prod(self.shape))
+    def names(self) -> list[str]:
+        return [surface_name(row) for _, row in self.surfaces.iterrows()]
 
     @property
-    def coords(self) -> dict[str, list]:
-        return {
-            "structure": self.structures,
-            "response": self.responses,
-            "p_focal": list(self.p_focal),
-            "p_alternate": list(self.p_alternate),
-        }
+    def cells(self) -> Conditions:
+        """Every cell, with or without data. The second axis varies fastest."""
+        table = self.surfaces
+        for axis, levels in zip(self.axes, self.levels):
+            table = table.merge(pd.DataFrame({axis: levels}), how="cross")
+        return Conditions(table, self.of_trial)
 
-    def cell_of(self, trials: pd.DataFrame) -> np.ndarray:
-        """Each trial's cell, numbered through all structures."""
-        position = (
-            pd.Index(self.structures).get_indexer(trials["structure"]),
-            np.searchsorted(self.p_focal, trials["p_focal"]),
-            np.searchsorted(self.p_alternate, trials["p_alternate"]),
-        )
-        return np.ravel_multi_index(position, self.shape)
+    def totals(self, values: np.ndarray | pd.DataFrame) -> np.ndarray:
+        """Sum (trials, columns) into (surfaces, cells of one, columns), skipping NaN."""
+        sums = self.cells.totals(values).T
+        return sums.reshape(len(self.surfaces), -1, sums.shape[1])
 
-    def totals(self, trials: pd.DataFrame, values: np.ndarray) -> np.ndarray:
-        """Sum (trials, responses) values into (structures, responses, cells), skipping NaN."""
-        cell, values = self.cell_of(trials), np.nan_to_num(np.asarray(values, dtype=float))
-        sums = np.stack([np.bincount(cell, column, self.size) for column in values.T])
-        return sums.reshape(len(sums), len(self.structures), -1).swapaxes(0, 1)
 
-    def counts(self, trials: pd.DataFrame) -> np.ndarray:
-        return self.totals(trials, trials[self.responses].notna().to_numpy())
-
-    def means(self, trials: pd.DataFrame) -> np.ndarray:
-        """(structures, responses, cells), with NaN in an empty cell."""
-        with np.errstate(invalid="ignore"):
-            return self.totals(trials, trials[self.responses].to_numpy()) / self.counts(trials)
+def surface_name(row: pd.Series) -> str:
+    parts = (
+        str(value) if name == "structure" else f"{term(str(name))} {value}"
+        for name, value in row.dropna().items()
+    )
+    return ", ".join(parts) or "all"

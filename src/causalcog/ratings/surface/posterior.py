@@ -1,62 +1,91 @@
-"""Posterior mean ratings and slopes in every cell."""
+"""Draws of the mean rating and the slopes in every cell, allowing for how people differ."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import xarray as xr
+from scipy import sparse
 
 from causalcog.ratings.surface.grid import Grid
 from causalcog.ratings.surface.kernel import draw_slopes
-from causalcog.ratings.surface.repeats import shared_level_sd
-from causalcog.stats.families.ordered_beta import OrderedBeta
-from causalcog.stats.intervals import summarise_posterior
+from causalcog.ratings.surface.likelihood import Distribution, distributions, statistics
+from causalcog.ratings.surface.repeats import design_effects
+from causalcog.stats.sandwich import Widening, coordinates
 from causalcog.stats.stan.draws import pooled
+from causalcog.study.design import Design
+
+BLOCK = 2**19  # draws times cells held at once
 
 
-def rating_distribution(posterior: xr.Dataset) -> OrderedBeta:
-    """By (draw, structure, response, cell)."""
-    f = pooled(posterior["f"])
-    phi, low, gap = (pooled(posterior[name])[:, None, :, None] for name in ("phi", "low", "gap"))
-    return OrderedBeta(f.reshape(*f.shape[:3], -1), phi, low, low + gap)
+class Surfaces:
+    """Arrays of draws are (draws, responses, cells), with cells numbered through all surfaces."""
 
+    def __init__(
+        self,
+        posterior: xr.Dataset,
+        trials: pd.DataFrame,
+        design: Design,
+        repeats: str,
+        rng: np.random.Generator,
+    ) -> None:
+        self.draws = {str(name): pooled(one) for name, one in posterior.items()}
+        self.trials, self.design, self.rng = trials, design, rng
+        self.grid = Grid.of(trials, design)
+        self.robust = repeats == "weight" and trials["participant"].duplicated().any()
 
-def slope_draws(posterior: xr.Dataset, axis: int, rng: np.random.Generator) -> np.ndarray:
-    """Slopes of f along P(focal), axis 0, or P(alternate), as (draw, structure, response, cell)."""
-    f, rho, alpha = (pooled(posterior[name]) for name in ("f", "rho", "alpha"))
-    omega = pooled(posterior["omega"])[..., None] if "omega" in posterior else rho[..., :0]
-    levels = posterior["p_focal"].to_numpy(), posterior["p_alternate"].to_numpy()
-    if axis:
-        f, rho, levels = f.mT, rho[..., ::-1], (levels[1], levels[0])
-    slopes = np.stack(
-        [
-            draw_slopes(f[:, s], levels, rho[:, s], alpha[:, s], omega[:, s], rng)
+    def _in_blocks(self) -> Iterator[tuple[slice, list[Distribution]]]:
+        step = max(1, BLOCK // self.draws["f"][0].size)
+        for rows in (slice(start, start + step) for start in range(0, len(self.draws["f"]), step)):
+            yield rows, distributions(self.design, {n: one[rows] for n, one in self.draws.items()})
+
+    @cached_property
+    def _model_means(self) -> np.ndarray:
+        blocks = [np.stack([one.mean for one in block], axis=1) for _, block in self._in_blocks()]
+        return np.concatenate(blocks).reshape(len(self.draws["f"]), len(self.design.responses), -1)
+
+    @cached_property
+    def _widen(self) -> Callable[[np.ndarray], np.ndarray]:
+        if not self.robust:
+            return lambda draws: draws
+        z = coordinates(self._model_means.reshape(len(self._model_means), -1), self.rng)
+        # A log likelihood's covariance with a standard normal coordinate is its score.
+        slopes = [0.0] * len(self.design.responses)
+        for rows, block in self._in_blocks():
+            terms = (one.log_terms.reshape(len(one.f), -1) for one in block)
+            slopes = [total + own.T @ z[rows] / len(z) for total, own in zip(slopes, terms)]
+
+        cells, person = self.grid.cells, pd.factorize(self.trials["participant"])[0]
+        by_person, expected = np.zeros((person.max() + 1, z.shape[1])), np.zeros((z.shape[1],) * 2)
+        for (name, response), slope in zip(self.design.responses.items(), slopes):
+            stats = statistics(response, self.trials[name].to_numpy())
+            weight = 1 / design_effects(self.trials, name, cells)[0][cells.of_trial]
+            trial, term = np.nonzero(stats)
+            column, values = cells.of_trial[trial] * stats.shape[1] + term, stats[trial, term]
+            each = sparse.csr_array((values, (trial, column)), (len(stats), len(slope)))  # type: ignore[arg-type]
+            weighted = sparse.csr_array((values * weight[trial], (trial, column)), each.shape)
+            totals = sparse.csr_array(
+                (values * weight[trial], (person[trial], column)), (len(by_person), each.shape[1])
+            )
+            by_person += totals @ slope
+            expected += np.transpose(slope) @ ((each.T @ weighted) @ slope)
+        return Widening.of(z, by_person, expected, self.rng)
+
+    @cached_property
+    def means(self) -> np.ndarray:
+        return self._widen(self._model_means).clip(0, 1)
+
+    def slopes(self, axis: int) -> np.ndarray:
+        """Of f, along the first axis, 0, or the second."""
+        f, rho, alpha = (self.draws[name] for name in ("f", "rho", "alpha"))
+        omega = self.draws["omega"][..., None] if "omega" in self.draws else rho[..., :0]
+        levels = self.grid.levels
+        if axis:
+            f, rho, levels = f.mT, rho[..., ::-1], (levels[1], levels[0])
+        each = (
+            draw_slopes(f[:, s], levels, rho[:, s], alpha[:, s], omega[:, s], self.rng)
             for s in range(f.shape[1])
-        ],
-        axis=1,
-    )
-    return (slopes.mT if axis else slopes).reshape(*f.shape[:3], -1)
-
-
-def surface_table(
-    posterior: xr.Dataset, trials: pd.DataFrame, repeated_measures: str, seed: int
-) -> pd.DataFrame:
-    grid, rng = Grid.of(trials), np.random.default_rng(seed)
-    columns = {"n": grid.counts(trials).astype(int), "observed": grid.means(trials)}
-
-    def add(name: str, draws: np.ndarray) -> None:
-        columns.update({f"{name}_{k}": v for k, v in summarise_posterior(draws, 95).items()})
-
-    means = rating_distribution(posterior).mean
-    if repeated_measures == "weight":
-        level_sd = shared_level_sd(trials, grid, means.mean(axis=0))
-        means += rng.normal(0, level_sd, means.shape[:3])[..., None]
-    add("mean", means.clip(0, 1))
-    for axis, name in enumerate(["slope_focal", "slope_alternate"]):
-        add(name, slope_draws(posterior, axis, rng))
-        arrow = (columns[f"{name}_low95"] > 0).astype(float) - (columns[f"{name}_high95"] < 0)
-        columns[f"{name}_sign"] = arrow
-        if grid.shape[axis + 1] == 1:  # only the prior would speak
-            for column in (column for column in columns if column.startswith(name)):
-                columns[column] = np.full(arrow.shape, np.nan)
-
-    index = pd.MultiIndex.from_product(list(grid.coords.values()), names=list(grid.coords))
-    return pd.DataFrame({name: one.ravel() for name, one in columns.items()}, index).reset_index()
+        )
+        slopes = np.stack([one.mT if axis else one for one in each], axis=2)
+        return self._widen(slopes.reshape(*slopes.shape[:2], -1))

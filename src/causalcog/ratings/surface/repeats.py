@@ -1,30 +1,33 @@
-"""Allowing for people who give several ratings.
+"""A working allowance for people who give several ratings in one cell.
 
-Ratings in one cell say less than as many independent ones. Each cell's likelihood is raised to the
-power 1 / design effect, which only scales its sufficient statistics.
+They say less than as many independent ones, and would pass for bumps in the surface. So each cell's
+likelihood is raised to the power 1 / design effect, which only scales its sufficient statistics.
 """
 
 import numpy as np
 import pandas as pd
 
-from causalcog.ratings.surface.grid import Grid
+from causalcog.stats.conditions import Conditions
 
 
-def design_effects(trials: pd.DataFrame, grid: Grid) -> tuple[np.ndarray, pd.DataFrame]:
-    """Kish's design effect by (structure, response, cell), and a summary of each response."""
-    cell = grid.cell_of(trials)
+def design_effects(
+    trials: pd.DataFrame, response: str, cells: Conditions
+) -> tuple[np.ndarray, dict]:
+    """Kish's design effect in each cell, and a summary."""
     person = pd.factorize(trials["participant"])[0]
-    effects, summary = [], []
-    for response in grid.responses:
-        ratings = pd.DataFrame({"cell": cell, "person": person, "y": trials[response]}).dropna()
-        sizes = ratings.groupby(["cell", "person"]).size()
-        typical = (sizes**2).groupby("cell").sum() / sizes.groupby("cell").sum()
-        icc = intraclass_correlation(ratings) if sizes.max() > 1 else np.nan
-        effect = (1 + (typical - 1) * icc).reindex(range(grid.size)).fillna(1).to_numpy()
-        effects.append(effect.reshape(len(grid.structures), -1))
-        summary.append((response, typical.mean(), icc, effect[typical.index].mean()))
-    columns = ["response", "ratings_per_person_and_cell", "icc", "design_effect"]
-    return np.stack(effects, axis=1), pd.DataFrame(summary, columns=columns)
+    ratings = pd.DataFrame(
+        {"cell": cells.of_trial, "person": person, "y": trials[response]}
+    ).dropna()
+    sizes = ratings.groupby(["cell", "person"]).size()
+    typical = (sizes**2).groupby("cell").sum() / sizes.groupby("cell").sum()
+    icc = intraclass_correlation(ratings) if sizes.max() > 1 else np.nan
+    effect = (1 + (typical - 1) * icc).reindex(range(len(cells))).fillna(1).to_numpy()
+    return effect, {
+        "response": response,
+        "ratings_per_person_and_cell": typical.mean(),
+        "icc": icc,
+        "design_effect": effect[typical.index].mean(),
+    }
 
 
 def intraclass_correlation(ratings: pd.DataFrame) -> float:
@@ -42,19 +45,3 @@ def intraclass_correlation(ratings: pd.DataFrame) -> float:
     size = (len(ratings) - overlap) / between_df
     person_variance = max(between - within, 0) / size
     return float(person_variance / (person_variance + within)) if person_variance else 0.0
-
-
-def shared_level_sd(trials: pd.DataFrame, grid: Grid, fitted: np.ndarray) -> np.ndarray:
-    """By (structure, response): the doubt in a surface's height that weights do not allow for.
-
-    Someone who rates high lifts every cell that they rate. This is the part of the mean's
-    cluster-robust variance that comes from pairs of one person's ratings in different cells.
-    """
-    structure, cell = np.divmod(grid.cell_of(trials), fitted.shape[2])
-    residuals = trials[grid.responses] - fitted[structure, :, cell]
-    by_cell = residuals.groupby([structure, trials["participant"], cell]).sum()
-    by_person = by_cell.groupby(level=[0, 1]).sum()
-    people = by_person.groupby(level=0).size()
-    whole = (by_person**2).groupby(level=0).sum().mul(people / (people - 1).clip(1), axis=0)
-    across_cells = (whole - (by_cell**2).groupby(level=0).sum()).clip(0)
-    return (np.sqrt(across_cells) / residuals.groupby(structure).count().clip(1)).to_numpy()

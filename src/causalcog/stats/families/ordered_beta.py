@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betainc, betaincinv, digamma, expit, polygamma
+from scipy.special import betainc, betaincinv, digamma, expit, gammaln, log_expit, polygamma
 
 type Number = np.ndarray | float
+
+STATISTICS = ("zeros", "ones", "inside", "log_y", "log_1my")
+EDGES = np.linspace(0, 1, 22)  # an odd number of bins, so that one is centred on the midpoint
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,25 @@ class OrderedBeta:
     phi: Number
     low: Number
     high: Number
+
+    @staticmethod
+    def statistics(y: np.ndarray) -> np.ndarray:
+        """(ratings, 5). Their sums over a condition stand for all its ratings."""
+        inside = (y > 0) & (y < 1)
+        safe = np.where(inside, y, 0.5)
+        return np.stack(
+            [y == 0, y == 1, inside, inside * np.log(safe), inside * np.log1p(-safe)], -1
+        )
+
+    @property
+    def log_terms(self) -> np.ndarray:
+        """What each statistic is multiplied by, in the log likelihood."""
+        a, b = self.shapes
+        above, below = log_expit(self.f - self.low), log_expit(self.high - self.f)
+        beta = gammaln(self.phi) - gammaln(a) - gammaln(b)
+        inside = above + below + np.log(-np.expm1(self.low - self.high)) + beta
+        at_ends = above + self.low - self.f, below + self.f - self.high
+        return np.stack([*at_ends, inside, a - 1, b - 1], axis=-1)
 
     @property
     def p_zero(self) -> np.ndarray:
@@ -43,26 +65,48 @@ class OrderedBeta:
         inside_square = mu * (1 - mu) / (1 + self.phi) + mu**2
         return np.maximum(self.p_inside * inside_square + self.p_one - self.mean**2, 0)
 
-    def inside_below(self, y: Number) -> np.ndarray:
-        """P(0 < rating <= y, rating < 1)."""
-        return self.p_inside * betainc(*self.shapes, y)
+    @property
+    def bins(self) -> tuple[np.ndarray, np.ndarray]:
+        """Where each bin of a histogram starts and ends. The first is exactly 0, the last exactly 1."""
+        return np.r_[0, EDGES[:-1], 1], np.r_[0, EDGES[1:], 1]
+
+    @property
+    def bin_chances(self) -> np.ndarray:
+        a, b = (shape[..., None] for shape in self.shapes)
+        inside = self.p_inside[..., None] * np.diff(betainc(a, b, EDGES)).clip(0)
+        return np.concatenate([self.p_zero[..., None], inside, self.p_one[..., None]], axis=-1)
+
+    @staticmethod
+    def histogram(y: np.ndarray) -> np.ndarray:
+        return np.r_[(y == 0).sum(), np.histogram(y[(y > 0) & (y < 1)], EDGES)[0], (y == 1).sum()]
 
     def quantile(self, u: np.ndarray) -> np.ndarray:
         inside = betaincinv(*self.shapes, np.clip((u - self.p_zero) / self.p_inside, 0, 1))
         inside = np.clip(inside, 1e-12, 1 - 1e-12)  # or rounding would pass it off as a 0 or 1
         return np.select([u < self.p_zero, u > 1 - self.p_one], [0.0, 1.0], inside)
 
-    def score(self, sums: dict[str, np.ndarray]) -> np.ndarray:
+    def score(self, sums: np.ndarray) -> np.ndarray:
         """The slope in f of each cell's log likelihood."""
-        zeros, ones, inside = sums["zeros"], sums["ones"], sums["inside"]
+        zeros, ones, inside, log_y, log_1my = np.moveaxis(sums, -1, 0)
         a, b = self.shapes
         which_part = (ones + inside) * (1 - self.p_one) - (zeros + inside) * (1 - self.p_zero)
-        surprise = sums["log_y"] - sums["log_1my"] - inside * (digamma(a) - digamma(b))
+        surprise = log_y - log_1my - inside * (digamma(a) - digamma(b))
         return which_part + a * b / self.phi * surprise
 
-    def information(self, sums: dict[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-        """Its expected curvature: from which ratings are at the bounds, and from those inside."""
-        zeros, ones, inside = sums["zeros"], sums["ones"], sums["inside"]
+    def own_scores(self, sums: np.ndarray) -> np.ndarray:
+        """The slopes in phi, low and high, along a new last axis."""
+        zeros, ones, inside, log_y, log_1my = np.moveaxis(sums, -1, 0)
+        (a, b), gap = self.shapes, inside / np.expm1(self.high - self.low)
+        by_phi = (
+            a * (log_y - inside * digamma(a)) + b * (log_1my - inside * digamma(b))
+        ) / self.phi
+        by_low = zeros - (zeros + inside) * self.p_zero - gap
+        by_high = (ones + inside) * self.p_one - ones + gap
+        return np.stack([by_phi + inside * digamma(self.phi), by_low, by_high], axis=-1)
+
+    def information(self, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Its expected curvature: the part that is fixed, and the part that grows with phi."""
+        zeros, ones, inside, *_ = np.moveaxis(sums, -1, 0)
         a, b = self.shapes
         at_zero, at_one = self.p_zero * (1 - self.p_zero), self.p_one * (1 - self.p_one)
         return (

@@ -9,11 +9,12 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import cmdstanpy
 from filelock import FileLock
 from platformdirs import user_cache_path
 
 from causalcog.errors import UserError
-from causalcog.files import atomic
+from causalcog.files import ROOT, atomic
 
 INCLUDE = re.compile(r"^\s*#include (\S+)$", re.MULTILINE)
 INSTALL = (
@@ -25,6 +26,10 @@ INSTALL = (
 log = logging.getLogger(__name__)
 
 
+def source_of(program: str) -> Path:
+    return ROOT / "stan" / f"{program}.stan"
+
+
 def program_text(source: Path) -> str:
     """A program with its included files pasted in: all that its executable depends on."""
     text = source.read_text(encoding="utf-8")
@@ -33,9 +38,6 @@ def program_text(source: Path) -> str:
 
 def compile_program(source: Path) -> Path:
     """The cached executable, compiled first if no run has done so."""
-    # Imported here: the Snakefile reads programs on every run, and should not pay for this.
-    import cmdstanpy
-
     try:
         cmdstan = Path(cmdstanpy.cmdstan_path()).resolve()
     except ValueError:
@@ -47,18 +49,34 @@ def compile_program(source: Path) -> Path:
     key = hashlib.sha256(f"{text}{stanc.stdout}{cmdstan}".encode()).hexdigest()[:16]
     cache = Path(os.environ.get("CAUSALCOG_CACHE") or user_cache_path("causalcog"))
     executable = cache / key / source.stem
-    executable.parent.mkdir(parents=True, exist_ok=True)
-
-    with FileLock(executable.with_suffix(".lock")):
+    if executable.exists():  # with no lock, so that a cache that is read-only will do
+        return executable
+    try:
+        executable.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(executable.with_suffix(".lock")).acquire()
+    except OSError as error:
+        raise UserError(
+            f"Cannot write to the cache {cache}: {error.strerror}. Set CAUSALCOG_CACHE to a folder "
+            "that you can write to."
+        ) from None
+    with lock:
         if not executable.exists():
-            _require_compiler()
-            log.info("compiling %s (about a minute, the first time only)", source.name)
-            with tempfile.TemporaryDirectory() as folder, atomic(executable) as scratch:
-                copy = Path(folder, source.name)
-                copy.write_text(text, encoding="utf-8")
-                shutil.copy(cmdstanpy.compile_stan_file(copy), scratch)
-            log.info("compiled %s", source.name)
+            _compile(text, executable)
     return executable
+
+
+def _compile(text: str, executable: Path) -> None:
+    _require_compiler()
+    if " " in tempfile.gettempdir():
+        raise UserError(
+            f"Stan cannot compile in {tempfile.gettempdir()!r}, which has a space. Set TMPDIR to "
+            "a folder with none."
+        )
+    log.info("compiling the %s model (about a minute, the first time only)", executable.name)
+    with tempfile.TemporaryDirectory() as folder, atomic(executable) as scratch:
+        copy = Path(folder, f"{executable.name}.stan")
+        copy.write_text(text, encoding="utf-8")
+        shutil.copy(cmdstanpy.compile_stan_file(copy), scratch)
 
 
 def _require_compiler() -> None:

@@ -1,9 +1,9 @@
 """The convergence gate (Vehtari et al. 2021), over every quantity that results are made from."""
 
+import json
 from dataclasses import asdict, dataclass
 
 import numpy as np
-import pandas as pd
 import xarray as xr
 from arviz_stats.base import array_stats
 
@@ -35,10 +35,17 @@ class Diagnostics:
     def converged(self) -> bool:
         return not self.misses
 
-    def table(self) -> pd.DataFrame:
+    @property
+    def promising(self) -> bool:
+        """Whether three times the draws might well pass."""
+        enough = min(self.min_ess_bulk, self.min_ess_tail) > MIN_ESS / 4
+        return self.divergences == 0 and enough and self.max_rhat < 1.05
+
+    def as_json(self) -> str:
+        """The row of the table `diagnostics`. It is stored with the draws."""
         row = asdict(self)
         settings = row.pop("settings")
-        return pd.DataFrame([row | settings])
+        return json.dumps(row | settings)
 
 
 def diagnose(name: str, draws: xr.DataTree, settings: dict[str, object]) -> Diagnostics:

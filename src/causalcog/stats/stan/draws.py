@@ -14,7 +14,8 @@ def save_draws(draws: xr.DataTree, path: Path | str) -> None:
         scratch.write_bytes(draws.to_netcdf(engine="h5netcdf"))
 
 
-def load_posterior(path: Path | str) -> xr.Dataset:
+def load_posterior(path: Path | str | None) -> xr.Dataset:
+    assert path, "the analysis does not declare that it needs the posterior"
     with Path(path).open("rb") as file:
         return xr.load_dataset(file, group="posterior", engine="h5netcdf")
 

@@ -1,5 +1,6 @@
 """A fit's few shared parameters: estimates, conflict with their priors, and ranks by chain."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping
 from itertools import product
 
@@ -54,6 +55,7 @@ def parameter_tables(posterior: xr.Dataset, tails: Mapping[str, Tail]) -> dict[s
                 shares = np.bincount(own, minlength=RANK_BINS) / len(own)
                 ranks += [(name, level, chain, *one) for one in enumerate(shares, 1)]
     return {
+        "diagnostics": pd.DataFrame([json.loads(posterior.attrs["diagnostics"])]),
         "parameters": pd.DataFrame(estimates),
         "ranks": pd.DataFrame(ranks, columns=["parameter", "level", "chain", "bin", "share"]),
     }

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from cmdstanpy import CmdStanModel
 
-type StanData = dict[str, Any]
+from causalcog.stats.stan.runner import Setup, StanData
 
 ROUNDS = 4
 STEP = 1e-4  # for finite differences of the gradient
@@ -24,8 +24,8 @@ def run_pilot(
     start: np.ndarray,
     latent: int,
     refresh: Callable[[dict[str, Any]], StanData] = lambda mode: {},
-) -> StanData:
-    """`data` with the pilot's entries. `refresh` renews those that depend on the last mode."""
+) -> Setup:
+    """A setup with the pilot's entries in `data`. `refresh` renews those that depend on the last mode."""
     shared = len(start)
     data = data | {
         "centre": start,
@@ -51,4 +51,8 @@ def run_pilot(
     marginal = curvature[:shared] - coupling.T @ coupling
     precisions, directions = np.linalg.eigh((marginal + marginal.T) / 2)
     spread = directions / np.sqrt(np.abs(precisions).clip(WIDEST**-2)) @ directions.T
-    return data | {"spread": spread, "coupling": coupling @ spread}
+    return Setup(
+        data | {"spread": spread, "coupling": coupling @ spread},
+        lambda rng: {"u": rng.standard_normal(shared), "z": rng.standard_normal(latent)},
+        scaled=True,
+    )

@@ -1,15 +1,14 @@
 """The rank plot of a fit: chains that agree share every rank evenly."""
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from causalcog.labels import wrapped
-from causalcog.plotting import GREY, legend_below, new_figure, panels
+from causalcog.plotting import GREY, Captioned, legend_below, new_figure, panels
 
 MAX_PANELS = 24
 
 
-def rank_figure(ranks: pd.DataFrame) -> Figure:
+def rank_figure(ranks: pd.DataFrame) -> Captioned:
     groups = list(ranks.groupby(["parameter", ranks["level"].fillna("")], sort=False))[:MAX_PANELS]
     columns = 4 if len(groups) > 6 else 3
     figure = new_figure(0.6 + 1.05 * -(-len(groups) // columns))
@@ -24,4 +23,5 @@ def rank_figure(ranks: pd.DataFrame) -> Figure:
     axes[0].set_ylabel("Share of draws", size="small")
     axes[-1].set_xlabel("Rank, low to high", size="small")
     legend_below(figure, axes[0])
-    return figure
+    caption = "Where each chain's draws rank among all draws. Chains that agree give flat lines."
+    return Captioned("ranks", figure, caption)

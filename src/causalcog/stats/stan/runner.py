@@ -1,10 +1,11 @@
 """Running a Stan program behind a convergence gate."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import cmdstanpy
 import numpy as np
@@ -12,10 +13,14 @@ import xarray as xr
 from arviz_base import from_dict
 
 from causalcog.errors import UserError
+from causalcog.progress import Progress
+from causalcog.stats.stan.compile import compile_program, source_of
 from causalcog.stats.stan.convergence import Diagnostics, diagnose
 from causalcog.stats.stan.draws import save_draws
-from causalcog.stats.stan.pilot import StanData
 from causalcog.study.sampler import Sampler
+
+type StanData = dict[str, Any]
+type Dims = Mapping[str, list[str]]
 
 SAMPLE_STATS = {
     "lp": "lp__",
@@ -30,19 +35,27 @@ logging.getLogger("cmdstanpy").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)
+class Setup:
+    """A program's data. An ordinary program needs no more."""
+
+    data: StanData
+    inits: Callable[[np.random.Generator], StanData] | None = None
+    scaled: bool = False  # its parameters are about standard normal, as after a pilot
+
+
+@dataclass(frozen=True)
 class Attempt:
     metric: str
     adapt_delta: float
     warmup: int  # times the configured number
-    draws: int
 
 
-# The pilot stands in for adapting the metric. Later attempts trust it less, and step shorter.
-ATTEMPTS = (
-    Attempt("unit_e", 0.8, warmup=1, draws=1),
-    Attempt("unit_e", 0.95, warmup=2, draws=2),
-    Attempt("diag_e", 0.99, warmup=8, draws=3),
-)
+# A scaled program need not adapt its metric. Later attempts trust that less, and step shorter.
+SCALED = (Attempt("unit_e", 0.8, 1), Attempt("unit_e", 0.95, 2), Attempt("diag_e", 0.99, 8))
+ORDINARY = (Attempt("diag_e", 0.8, 7), Attempt("diag_e", 0.99, 8))
+# Among thousands of values, one R-hat is high by chance. So chains that have not diverged are
+# carried on, by these shares of the configured draws, before an attempt is given up.
+STRETCHES = (1, 0.25, 0.5, 1.25)
 
 
 @dataclass(frozen=True)
@@ -60,92 +73,110 @@ class Runner:
     seed: int
     threads: int = 1
 
+    @classmethod
+    def of(cls, program: str, sampler: Sampler, seed: int, threads: int = 1) -> "Runner":
+        return cls(compile_program(source_of(program)), sampler, seed, threads)
+
     @property
     def model(self) -> cmdstanpy.CmdStanModel:
         return cmdstanpy.CmdStanModel(exe_file=self.executable)
 
-    def sample(
-        self, name: str, data: StanData, dims: Mapping[str, list[str]], coords: Mapping[str, list]
-    ) -> Fit:
+    def sample(self, name: str, setup: Setup, dims: Dims, coords: Mapping[str, list]) -> Fit:
         """The first attempt that converges, or else the last. `dims` names what to keep."""
-        diverged = False
-        for number, attempt in enumerate(ATTEMPTS, 1):
-            if number == 2 and not diverged:
-                # Among thousands of values one R-hat is high by chance. More draws cure that.
-                attempt = replace(ATTEMPTS[0], draws=attempt.draws)
-            draws = self._attempt(data, attempt, dims, coords)
-            settings = {
-                "attempt": number,
-                "chains": self.sampler.chains,
-                "warmup": self.sampler.warmup * attempt.warmup,
-                "draws": self.sampler.draws * attempt.draws,
-                "adapt_delta": attempt.adapt_delta,
-                "cmdstan": "{stan_version_major}.{stan_version_minor}.{stan_version_patch}".format(
-                    **self.model.exe_info()
-                ),
-            }
-            diagnostics = diagnose(name, draws, settings)
-            if diagnostics.converged:
-                break
-            diverged = diagnostics.divergences > 0
-            log.info("attempt %d of %d missed: %s", number, len(ATTEMPTS), diagnostics.misses)
-        return Fit(draws, diagnostics)
+        version = "{stan_version_major}.{stan_version_minor}.{stan_version_patch}"
+        for number, attempt in enumerate(SCALED if setup.scaled else ORDINARY, 1):
+            chains = [Chain(self, n + 1, setup, attempt) for n in range(self.sampler.chains)]
+            for stretch in STRETCHES:
+                draws = self._draw(
+                    chains, max(1, round(stretch * self.sampler.draws)), dims, coords
+                )
+                settings = {
+                    "attempt": number,
+                    "chains": len(chains),
+                    "warmup": self.sampler.warmup * attempt.warmup,
+                    "draws": draws["posterior"].sizes["draw"],
+                    "adapt_delta": attempt.adapt_delta,
+                    "cmdstan": version.format(**self.model.exe_info()),
+                }
+                fit = Fit(draws, diagnose(name, draws, settings))
+                if fit.diagnostics.converged:
+                    fit.draws["posterior"].attrs["diagnostics"] = fit.diagnostics.as_json()
+                    return fit
+                log.info("attempt %d is short so far: %s", number, fit.diagnostics.misses)
+                if not fit.diagnostics.promising:
+                    break
+        return fit
 
-    def _attempt(
-        self,
-        data: StanData,
-        attempt: Attempt,
-        dims: Mapping[str, list[str]],
-        coords: Mapping[str, list],
+    def _draw(
+        self, chains: list["Chain"], count: int, dims: Dims, coords: Mapping[str, list]
     ) -> xr.DataTree:
-        model, chains = self.model, self.sampler.chains
-        latent, shared = data["coupling"].shape
-
-        def run_chain(chain: int) -> dict[str, np.ndarray]:
-            rng = np.random.default_rng([self.seed, chain])
-            run = model.sample(
-                data,
-                chains=1,
-                chain_ids=[chain],
-                seed=self.seed,
-                inits={"u": rng.standard_normal(shared), "z": rng.standard_normal(latent)},
-                metric=attempt.metric,
-                adapt_delta=attempt.adapt_delta,
-                iter_warmup=self.sampler.warmup * attempt.warmup,
-                iter_sampling=self.sampler.draws * attempt.draws,
-                sig_figs=9,  # slopes amplify rounding in f by up to 10,000
-                show_progress=False,
-            )
-            stats = run.method_variables()
-            kept = {ours: stats[theirs][:, 0] for ours, theirs in SAMPLE_STATS.items()}
-            for name, axes in dims.items():
-                shape = (-1, *(len(coords[axis]) for axis in axes))
-                kept[name] = run.stan_variable(name).reshape(shape).copy()
-            for path in run.csv_files:
-                Path(path).unlink()
-            log.info("sampled chain %d of %d", chain, chains)
-            return kept
-
-        log.info("sampling %d chains", chains)
+        shapes = {name: [len(coords[axis]) for axis in axes] for name, axes in dims.items()}
+        progress = Progress("sampling", len(chains))
         with ThreadPoolExecutor(self.threads) as pool:
-            runs = list(pool.map(run_chain, range(1, chains + 1)))
-        stacked = {name: np.stack([run.pop(name) for run in runs]) for name in list(runs[0])}
-        stacked["diverging"] = stacked["diverging"].astype(bool)
+            for _ in pool.map(lambda chain: chain.advance(count, shapes), chains):
+                progress.advance()
         groups = {"posterior": dims, "sample_stats": SAMPLE_STATS}
-        return from_dict(
-            {group: {name: stacked[name] for name in names} for group, names in groups.items()},
-            coords=dict(coords),
-            dims=dict(dims),
-        )
+        stacked = {
+            group: {name: np.stack([chain.kept[name] for chain in chains]) for name in names}
+            for group, names in groups.items()
+        }
+        return from_dict(stacked, coords=dict(coords), dims=dict(dims))
 
 
-def require_convergence(fit: Fit, keep_at: Path) -> None:
-    """Stop unless the fit converged. Its draws are then kept, apart from the results."""
-    keep_at.unlink(missing_ok=True)
-    if not fit.diagnostics.converged:
-        save_draws(fit.draws, keep_at)
-        raise UserError(
-            f"The fit did not converge in {len(ATTEMPTS)} attempts: {fit.diagnostics.misses}. "
-            f"No result is made from it; its draws are in {keep_at}. Look at them, then try more "
-            "draws (--config 'sampler={draws: 4000}') or narrower `priors`."
+class Chain:
+    """One chain, which can be carried on from where it stopped."""
+
+    def __init__(self, runner: Runner, number: int, setup: Setup, attempt: Attempt) -> None:
+        self.model, self.seed, self.kept = runner.model, runner.seed, dict[str, np.ndarray]()
+        self.options: dict[str, Any] = {
+            "data": setup.data,
+            "chain_ids": [number],
+            "metric": attempt.metric,
+        }
+        self.start: dict[str, Any] = {
+            "inits": setup.inits and setup.inits(np.random.default_rng([runner.seed, number])),
+            "adapt_delta": attempt.adapt_delta,
+            "iter_warmup": runner.sampler.warmup * attempt.warmup,
+        }
+
+    def advance(self, draws: int, shapes: Mapping[str, list[int]]) -> None:
+        run = self.model.sample(
+            **self.options,
+            **self.start,
+            chains=1,
+            seed=self.seed,
+            iter_sampling=draws,
+            sig_figs=9,  # slopes amplify rounding in f by up to 10,000
+            show_progress=False,
         )
+        values, stats = run.stan_variables(), run.method_variables()
+        new = {ours: stats[theirs][:, 0] for ours, theirs in SAMPLE_STATS.items()}
+        new["diverging"] = new["diverging"].astype(bool)
+        new |= {name: values[name].reshape(-1, *shape) for name, shape in shapes.items()}
+        self.kept = {
+            name: np.concatenate([self.kept.get(name, one[:0]), one]) for name, one in new.items()
+        }
+        self.seed = int(np.random.default_rng(self.seed).integers(2**31))
+        adapted = run.inv_metric
+        self.start = {
+            "inv_metric": self.start.get("inv_metric") if adapted is None else adapted[0],
+            "inits": {name: one[-1].copy() for name, one in values.items()},
+            "step_size": float(new["step_size"][-1]),
+            "adapt_engaged": False,
+            "iter_warmup": 0,
+        }
+        for path in run.csv_files:
+            Path(path).unlink()
+
+
+def save_if_converged(fit: Fit, path: Path | str, claim: Callable[[list[Path]], None]) -> None:
+    """Or else stop, and keep the draws apart. Snakemake would remove a declared output."""
+    if fit.diagnostics.converged:
+        return save_draws(fit.draws, path)
+    claim([aside := Path(path).with_name("unconverged.nc")])
+    save_draws(fit.draws, aside)
+    raise UserError(
+        f"The fit did not converge in {fit.diagnostics.settings['attempt']} attempts: "
+        f"{fit.diagnostics.misses}. No result is made from it; its draws are in {aside}. Look at "
+        "them, then try more draws (--config 'sampler={draws: 4000}') or narrower `priors`."
+    )

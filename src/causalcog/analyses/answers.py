@@ -1,0 +1,51 @@
+"""Each response of either kind of study, as values from 0 to 1 beside their conditions."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from causalcog.study.columns import per_pair
+from causalcog.study.design import Design, Response
+
+SLIDER_STEP = 0.01
+
+
+def answers_of(
+    trials: pd.DataFrame, design: Design, tested_only: bool = False
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    """A row for each answer, in the column `value`. A choice is one response for each option, of
+    which the second of two says nothing new."""
+    about = trials[trials.columns.intersection(["participant", "vignette", *design.factors])]
+    for name in design.responses:
+        if name == "accuracy":
+            pairs = [
+                pair for pair in zip(per_pair("true"), per_pair("response")) if pair[1] in trials
+            ]
+            right = np.stack([trials[true] == trials[said] for true, said in pairs], axis=1)
+            trial, pair = np.nonzero(np.stack([trials[said] != "" for _, said in pairs], axis=1))
+            yield name, about.iloc[trial].assign(value=right[trial, pair] * 1.0)
+        elif name == "choice":
+            given, options = trials[name].notna(), list(trials[name].cat.categories)
+            for option in options[:1] if tested_only and len(options) == 2 else options:
+                yield f"choice {option}", about.assign(value=(trials[name] == option) * 1.0)[given]
+        else:
+            yield name, about.assign(value=trials[name])[trials[name].notna()]
+
+
+def response_of(design: Design, name: str) -> Response:
+    return design.responses[name.split()[0]]
+
+
+def step_of(design: Design, name: str) -> float:
+    """The least that two answers can differ. It is 1 where their mean is a share."""
+    response = response_of(design, name)
+    return SLIDER_STEP if response.kind == "slider" else 1 / max(response.points - 1, 1)
+
+
+def subject_of(design: Design, name: str) -> str:
+    """What a response's mean is, within a sentence."""
+    response = response_of(design, name)
+    if response.kind == "binary":
+        return f"the share of {name}s at {response.high:g}"
+    return f"the share who chose {name.split(maxsplit=1)[1]}" if response.kind == "choice" else name

@@ -1,0 +1,186 @@
+"""Means and effects in words, on the study's own scale."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from causalcog.analyses.answers import answers_of, response_of, subject_of
+from causalcog.analyses.declaration import Lead
+from causalcog.analyses.given import Findings, Given
+from causalcog.labels import capitalised, level, term
+from causalcog.prose import Scale, counted, listed, number, p_value
+from causalcog.tables import select
+
+ALPHA = 0.05
+MAX_LISTED = 4  # simple effects in a sentence
+
+
+def findings(given: Given) -> Findings:
+    design = given.design
+    # Beside a surface, a difference between structures is seldom what the study was run for.
+    first = 60 if design.axes and set(design.factors) <= {"structure"} else 20
+    yield from _confounding(given)
+    for position, (response, _) in enumerate(answers_of(given["clean"], design, tested_only=True)):
+        writer = _Writer(given, response)
+        if not design.factors:
+            if design.kind == "ratings":
+                yield Lead(rank=first + position, text=writer.overall())
+            continue
+        effects = select(given["effects"], response=response)
+        tested = effects.dropna(subset="p")
+        order = tested["effect"].str.count(":")
+        # Clear ones first, and of those a two-way interaction, since it qualifies its main effects.
+        doubt = (tested["p_holm"] >= ALPHA) * 1 + (tested["p"] >= ALPHA)
+        keys = tested.assign(
+            doubt=doubt, kind=((order != 1) * 1 + (order > 1)).where(doubt < 2, order)
+        )
+        for place, (_, row) in enumerate(keys.sort_values(["doubt", "kind", "p"]).iterrows()):
+            rank = first + place + (15 * position if place else 2.5 * position)
+            leads = place < 3 and (row["doubt"] == 0 or place == 0 or len(tested) <= 3)
+            text = writer.effect(row, len(tested))
+            yield Lead(rank=rank, text=text) if leads else text
+        for note, rows in effects[effects["p"].isna()].groupby("note"):
+            names = listed((" by ".join(map(term, one.split(":"))) for one in rows["effect"]), "or")
+            text = f"For {writer.subject}, there is no test of {names}: {note}."
+            yield text if len(tested) else Lead(rank=first + 1 + position, text=text)
+        if tested.empty:
+            yield Lead(rank=first + position, text=writer.extremes())
+            yield from writer.simple_effects_alone()
+
+
+def _confounding(given: Given) -> Iterator[Lead]:
+    trials, columns = given["clean"], [one for one in given.design.conditions if one != "vignette"]
+    if "vignette" not in trials or "vignette" in given.design.factors or not columns:
+        return
+    conditions = trials.groupby(columns, dropna=False)["vignette"].agg(["nunique", "size", "first"])
+    telling = conditions[conditions["size"] >= 5] if given.design.axes else conditions
+    alone = telling[telling["nunique"] == 1]
+    if len(alone) == len(telling) and alone["first"].nunique() > 1:
+        text = (
+            "Vignettes are confounded with conditions: each condition has a single vignette, so a "
+            "difference between conditions cannot be told apart from one between their vignettes."
+        )
+        yield Lead(rank=0, text=text)
+    elif 0 < len(alone) < len(telling):
+        text = (
+            f"Vignettes are partly confounded with conditions: {len(alone)} of the {len(telling)} "
+            "conditions had a single vignette, whose effect cannot be told apart from theirs."
+        )
+        yield Lead(rank=22.5, text=text)
+
+
+class _Writer:
+    def __init__(self, given: Given, response: str) -> None:
+        self.factors, self.subject = given.design.factors, subject_of(given.design, response)
+        self.scale = Scale.of(response_of(given.design, response))
+        self.means, simple = select(given["means"], response=response), given["simple_effects"]
+        self.simple = select(simple, response=response) if len(simple) else simple
+
+    def overall(self) -> str:
+        mean = self.scale.value(self.means.iloc[0], "mean")
+        return f"Over all trials, {self.subject} averages {mean}."
+
+    def extremes(self) -> str:
+        ends = (
+            self.means.loc[one]
+            for one in (self.means["mean"].idxmin(), self.means["mean"].idxmax())
+        )
+        low, high = (
+            f"{self.scale.value(row, 'mean')} where "
+            + listed(f"{term(name)} is {level(row[name])}" for name in self.factors)
+            for row in ends
+        )
+        return f"{capitalised(self.subject)} runs from {low} to {high}."
+
+    def simple_effects_alone(self) -> Iterator[Lead]:
+        """Where empty conditions leave nothing else to say."""
+        rows = self.simple.dropna(subset="p").sort_values("p") if len(self.simple) else self.simple
+        for _, row in rows.head(2).iterrows():
+            size = f": {self._size(row)}" if pd.notna(row["estimate"]) else ""
+            verb = "differs" if row["p"] < ALPHA else "shows no clear difference"
+            text = f"Where {row['where']}, {self.subject} {verb} with {term(row['effect'])}{size}"
+            among = f", the least of {len(rows)} simple effects" * (len(rows) > 2)
+            yield Lead(rank=22, text=f"{text} ({_statistic(row)}{among}).")
+
+    def effect(self, row: pd.Series, tests: int) -> str:
+        names, clear = row["effect"].split(":"), row["p"] < ALPHA
+        statistic = _statistic(row)
+        if clear and row["p_holm"] >= ALPHA:
+            statistic += f"; {p_value(row['p_holm'])} after Holm's correction for {tests} tests"
+        write = self._main if len(names) == 1 else self._interaction
+        text = write(names, row, clear, statistic)
+        if clear and pd.notna(across := row.get("p_across_vignettes")):
+            if across < ALPHA:
+                text += f", and this holds across vignettes ({p_value(across)})"
+            else:
+                text += f", but this is clear only for the vignettes used (across vignettes, {p_value(across)})"
+        return f"{capitalised(text)}."
+
+    def _size(self, row: pd.Series) -> str:
+        return f"{row['contrast']} is {self.scale.difference(row, 'estimate')}"
+
+    def _main(self, names: list[str], row: pd.Series, clear: bool, statistic: str) -> str:
+        name, margins = term(names[0]), self.means.groupby(names[0])["mean"].mean()
+        ends = margins.idxmax(), margins.idxmin()
+        (high, low), (top, bottom) = (
+            map(level, ends),
+            (self.scale.value(margins, end, False) for end in ends),
+        )
+        if len(margins) > 2:
+            verb = "differs" if clear else "shows no clear difference"
+            return f"{self.subject} {verb} with {name} ({statistic}), running from {bottom} for {low} to {top} for {high}"
+        sign = 1 if ends[0] == self.factors[names[0]][0] else -1
+        bounds = sorted([sign * row["low95"], sign * row["high95"]])
+        size = self.scale.difference(
+            {"difference": sign * row["estimate"], "low95": bounds[0], "high95": bounds[1]}
+        )
+        if clear:
+            return (
+                f"{self.subject} is higher where {name} is {high} than where it is {low}: {top} "
+                f"against {bottom}, a difference of {size} ({statistic})"
+            )
+        return (
+            f"{self.subject} shows no clear difference with {name}: {top} for {high} and {bottom} "
+            f"for {low}, a difference of {size} ({statistic})"
+        )
+
+    def _interaction(self, names: list[str], row: pd.Series, clear: bool, statistic: str) -> str:
+        if not clear:
+            size = ""
+            if pd.notna(row["estimate"]):
+                size = (
+                    f": the difference of differences is {self.scale.difference(row, 'estimate')}"
+                )
+            return f"{listed(map(term, names))} show no clear interaction in {self.subject}{size} ({statistic})"
+        focus = min(
+            reversed(names), key=lambda name: (len(self.factors[name]), name == "structure")
+        )
+        others = [term(name) for name in names if name != focus]
+        text = (
+            f"{listed(map(term, names))} interact ({statistic}): how {self.subject} differs with "
+            f"{term(focus)} depends on {listed(others)}{' together' * (len(others) > 1)}"
+        )
+        simple = select(self.simple, under=row["effect"], effect=focus).dropna(subset="estimate")
+        if simple.empty:
+            return text
+        lead = f"{text}, since {simple['contrast'].iloc[0]}"
+        if len(simple) > MAX_LISTED:
+            low, high = (
+                self._at(simple.loc[one])
+                for one in (simple["estimate"].idxmin(), simple["estimate"].idxmax())
+            )
+            return f"{lead} runs from {low} to {high}, over {counted(len(simple), 'setting')}"
+        return f"{lead} is {listed(self._at(own) for _, own in simple.iterrows())}"
+
+    def _at(self, row: pd.Series) -> str:
+        return f"{self.scale.difference(row, 'estimate')} where {row['where']}"
+
+
+def _statistic(row: pd.Series) -> str:
+    df, df_error = (
+        number(one, 0 if one >= 30 or abs(one - round(one)) < 0.05 else 1).replace(",", "")
+        for one in (row["df"], row["df_error"])
+    )
+    return (
+        f"F({df}, {df_error}) = {number(row['F'], 1 if row['F'] >= 10 else 2)}, {p_value(row['p'])}"
+    )

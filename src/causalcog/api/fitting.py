@@ -1,0 +1,74 @@
+"""Theories and learners, fitted to a DataFrame that is cleaned just as a study's file would be."""
+
+import tempfile
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from causalcog.analyses.given import Given, seed_of
+from causalcog.api.strength import with_functions
+from causalcog.causal.theories import Model
+from causalcog.commands.check import clean_study
+from causalcog.data.screening import Cleaned
+from causalcog.errors import UserError
+from causalcog.learning.learners.comparison import Comparison, with_own_learners
+from causalcog.learning.learners.declaration import Learner
+from causalcog.learning.learners.summary import learner_tables
+from causalcog.ratings.analyses import theories
+from causalcog.ratings.fitting.contest import Rules
+from causalcog.ratings.fitting.tables import theory_tables
+from causalcog.study.load import parse_study
+from causalcog.study.schema import Study
+
+FILE_KEYS = ("constants", "rows")
+
+
+def _cleaned(data: pd.DataFrame, kind: str, keys: dict[str, Any]) -> tuple[Study, Cleaned]:
+    if not isinstance(data, pd.DataFrame):
+        raise UserError(f"The data must be a DataFrame, not {type(data).__name__}.")
+    with tempfile.TemporaryDirectory() as folder:
+        data.to_csv(path := Path(folder, "data.csv"), index=False)
+        file = {"path": str(path), **{name: keys.pop(name) for name in FILE_KEYS if name in keys}}
+        study = parse_study({"name": "data", "kind": kind, "files": [file], **keys}, "The keys")
+        try:
+            return study, clean_study(study)
+        except UserError as error:
+            raise UserError(str(error).replace(str(path), "the data as CSV")) from None
+
+
+def compare_theories(
+    data: pd.DataFrame, *, models: Iterable[Model] = (), seed: int = 1, **keys: Any
+) -> dict[str, pd.DataFrame]:
+    """The tables `theories`, `theory_parameters`, `theory_explained` and `theory_means`, as a run
+    with that seed would give them. `keys` are those of a study file, and `models` are functions."""
+    study, cleaned = _cleaned(data, "ratings", keys)
+    cleaned.design.require("theories")
+    given = Given(cleaned.design, cleaned.tables, seed=seed_of("theories", seed))
+    if reason := theories.why_not(given):
+        raise UserError(reason)
+    rules = replace(Rules.of(dict(study)), models=with_functions(models))
+    with threadpool_limits(1):
+        return theory_tables(given["clean"], given.design, rules, given.rng())
+
+
+def fit_learners(
+    data: pd.DataFrame, *, learners: Iterable[Learner] = (), **keys: Any
+) -> dict[str, pd.DataFrame]:
+    """The tables `learners`, `learners_by_condition`, `learner_parameters` and
+    `learners_by_participant`. `keys` are those of a study file, and `learners` are your own."""
+    study, cleaned = _cleaned(data, "learning", keys)
+    if reason := cleaned.design.left_out.get("replay"):
+        raise UserError(reason)
+    if not all(isinstance(one, Learner) for one in (own := list(learners))):
+        raise UserError("Put `@learner(...)` above each of `learners`.")
+    comparison = Comparison.of(
+        cleaned.tables["clean"], [*with_own_learners({}), *own], dict(study)["fit_learners"]
+    )
+    if not comparison.learners:
+        raise UserError("No learner that was asked for applies to these data.")
+    with threadpool_limits(1):
+        return learner_tables(comparison.fit(), cleaned.tables["clean"])

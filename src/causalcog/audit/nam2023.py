@@ -1,0 +1,147 @@
+"""The analyses as Nam et al. (2023) made them, so that their printed numbers can be checked.
+
+They differ from the right ones in four ways. The model has seen one trial fewer than the person.
+Its responses are one random draw. Rows are resampled, not participants. And probabilities are
+floored, in place of a lapse.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from causalcog.analyses.declaration import Analysis
+from causalcog.analyses.given import Given, Results
+from causalcog.learning.analyses import evidence
+from causalcog.learning.analyses.accuracy import accuracy_tables
+from causalcog.learning.analyses.contrasts import model_contrasts, summarise_draws
+from causalcog.learning.analyses.named_edge import named_edge_tables
+from causalcog.learning.analyses.switches import switch_tables
+from causalcog.learning.analyses.third_node import third_node_tables
+from causalcog.learning.devices.graphs import STATES, devices
+from causalcog.learning.learners.ideal import BELIEFS
+from causalcog.learning.persistence import Responders
+from causalcog.learning.responses import belief_in, edge_responses
+from causalcog.learning.shares import Bootstrap, Shares
+from causalcog.study.columns import NODES
+from causalcog.tables import select
+
+ANALYSIS = Analysis(
+    title="As Nam et al. published them",
+    job="as_published",
+    on_request=True,
+    requires=("replay",),
+    needs=("clean", "replay"),
+    settings=("resamples", "seed"),
+    tables={
+        "as_published_accuracy": "",
+        "as_published_contrasts": "",
+        "as_published_switches": "",
+        "as_published_evidence": "",
+        "as_published_evidence_recovery": "",
+        "as_published_named_edge": "",
+        "as_published_third_node": "",
+    },
+)
+FLOOR = 1e-9
+REDRAW_Z = 2.576  # one sampled response an edge lands this near its expectation 99% of the time
+
+
+def one_trial_behind(replay: pd.DataFrame) -> pd.DataFrame:
+    by_set = replay.groupby(["participant", "set", "evidence", "pair"])[BELIEFS]
+    pairs = replay.groupby(["participant", "set"])["pair"].transform("nunique").to_numpy()
+    behind = by_set.shift().to_numpy(copy=True)
+    for nodes in range(2, len(NODES) + 1):
+        if (first := (replay["trial"] == 1) & (pairs == nodes * (nodes - 1) // 2)).any():
+            behind[first] = devices(nodes).indicators.mean(axis=0)[: len(STATES)]
+    return replay.assign(**dict(zip(BELIEFS, behind.T)))
+
+
+@dataclass(frozen=True)
+class RowBootstrap(Bootstrap):
+    """It treats one person's responses as independent."""
+
+    def shares(self, rows: pd.DataFrame, by: list[str]) -> Shares:
+        grouped = rows.groupby(by)
+        groups, group = grouped["hit"].agg(n="size", share="mean").reset_index(), grouped.ngroup()
+        # For the named edge, the paper resamples within the edge's previous response.
+        strata = rows.groupby([group, rows["previous"] if "template" in by else group])["hit"]
+        size, share = strata.size(), strata.mean().clip(0, 1)
+        hits = self.rng.binomial(size, share, (self.resamples, len(size)))
+        starts = np.unique(size.index.get_level_values(0), return_index=True)[1]
+        reach = (
+            REDRAW_Z * np.sqrt((rows["hit"] * (1 - rows["hit"])).groupby(group).sum()) / groups["n"]
+        )
+        redraws = {"redraw_low": groups["share"] - reach, "redraw_high": groups["share"] + reach}
+        return _WithRedraws(
+            groups, np.add.reduceat(hits, starts, axis=1) / groups["n"].to_numpy(), redraws
+        )
+
+
+@dataclass(frozen=True)
+class _WithRedraws(Shares):
+    """With the range in which one random draw of the model's responses would put each share."""
+
+    redraws: dict[str, pd.Series]
+
+    def table(self) -> pd.DataFrame:
+        return super().table().assign(**self.redraws)
+
+
+def floored(
+    people: Responders, beliefs: np.ndarray, responses: np.ndarray, _: str = ""
+) -> dict[str, np.ndarray]:
+    logs = (np.log(belief_in(beliefs, one).clip(FLOOR)) for one in responses)
+    return {"log_likelihood": np.array([np.bincount(people.person, one) for one in logs])}
+
+
+def analyse(given: Given) -> Results:
+    rng, conditions, replay = (
+        given.rng(),
+        given.design.conditions_in_order,
+        one_trial_behind(given["replay"]),
+    )
+    edges, bootstrap = (
+        edge_responses(given["clean"], replay),
+        RowBootstrap(given.settings["resamples"], rng),
+    )
+    tables = accuracy_tables(edges, bootstrap) | switch_tables(edges, bootstrap, conditions)
+    if len(conditions) > 1:
+        draws = model_contrasts(edges, conditions, rng)
+        ends = (
+            draws.groupby(["condition", "other"], sort=False)["estimate"]
+            .agg(["min", "max"])
+            .to_numpy()
+            .T
+        )
+        tables["contrasts"] = summarise_draws(draws).assign(redraw_low=ends[0], redraw_high=ends[1])
+    if edges["explanation_positive"].eq(0).any():
+        # The previous response, told from X to Y as the answers are.
+        flip = (edges["pair"].str[0] != edges["explanation_x"]) & edges["previous"].isin([0, 1])
+        tables |= named_edge_tables(
+            edges.assign(previous=edges["previous"].mask(flip, 1 - edges["previous"])), bootstrap
+        )
+        tables |= third_node_tables(edges, bootstrap)
+    if len(both := select(edges, evidence="both")):
+        people, responses = Responders.of(both), both["response"].to_numpy()[None]
+        alone, together = (
+            floored(people, one, responses)["log_likelihood"]
+            for one in evidence.rival_beliefs(both, replay).values()
+        )
+        counts = {
+            "favours_explanations": (alone > together).sum(),
+            "favours_both": (alone < together).sum(),
+        }
+        counts |= {
+            "log_likelihood_explanations": alone.sum(),
+            "log_likelihood_both": together.sum(),
+        }
+        counts["share_explanations"] = counts["favours_explanations"] / people.people
+        tables["evidence"] = pd.DataFrame(
+            [{"method": "floor", **counts, "participants": people.people}]
+        )
+        tables["evidence_recovery"] = evidence.recovery(
+            both, given["replay"], rng, {"floor": floored}
+        )
+    named = {f"as_published_{name}": table for name, table in tables.items()}
+    return {name: table for name, table in named.items() if name in ANALYSIS.tables}

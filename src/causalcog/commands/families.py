@@ -1,0 +1,76 @@
+"""Finding the families of columns in a wide export, and a name with braces for each."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from causalcog.data import braces
+from causalcog.data.qualtrics import BYSTANDER
+
+# Words in a column's name that say what it holds.
+ROLES = {
+    "confidence": r"conf(idence|ident)?|sure|certain(ty)?",
+    "judgment": r"caus(e|al|ation)|rating|judge?ment|agree(ment)?",
+    "p_focal": r"p(rob)?(c|focal)",
+    "p_alternate": r"p(rob)?(a|alt(ernate)?)",
+}
+STRUCTURES = {
+    "conjunctive": ("c", "con", "conj", "conjunctive", "and"),
+    "disjunctive": ("d", "dis", "disj", "disjunctive", "or"),
+}
+
+
+@dataclass(frozen=True)
+class Family:
+    pattern: str
+    role: str  # or ""
+    columns: int
+    values: dict[str, list[str]]  # of each brace
+
+
+def _role(part: str) -> str:
+    return next(
+        (role for role, words in ROLES.items() if re.fullmatch(words, part, re.IGNORECASE)), ""
+    )
+
+
+def structure_of(value: str) -> str | None:
+    return next((name for name, words in STRUCTURES.items() if value.casefold() in words), None)
+
+
+def families(header: list[str]) -> list[Family]:
+    """Columns are a family if their names have as many parts, and the same word for what they hold."""
+    groups = defaultdict(list)
+    for name in (name for name in header if not BYSTANDER.search(name) and "{" not in name):
+        parts = name.split("_")
+        said = tuple((at, part) for at, part in enumerate(parts) if _role(part))
+        # With no such word, as in 1_Q5_1, the parts that are not numbers must agree.
+        groups[
+            len(parts),
+            said or tuple((at, part) for at, part in enumerate(parts) if not part.isdigit()),
+        ].append(parts)
+
+    found: list[Family] = []
+    names: dict[frozenset[str], str] = {}
+    for (_, fixed), members in sorted(groups.items(), key=lambda group: -len(group[1])):
+        if len(members) < 2 or not fixed:
+            continue
+        pattern, used = [], Counter[str]()
+        for values in (list(dict.fromkeys(own)) for own in zip(*members)):
+            if len(values) > 1:
+                brace = names.setdefault(frozenset(values), _brace_for(values, {*names.values()}))
+                used[brace] += 1
+                values = [f"{{{brace}{used[brace] if used[brace] > 1 else ''}}}"]
+            pattern += values
+        slots = braces.find_slots(["_".join(pattern)], header, {})
+        role = next(filter(None, (_role(part) for _, part in reversed(fixed))), "")
+        found.append(Family("_".join(pattern), role, len(slots), braces.matched(slots)))
+    return [family for family in found if family.columns > 1]
+
+
+def _brace_for(values: list[str], taken: set[str]) -> str:
+    if all(map(structure_of, values)) and "structure" not in taken:
+        return "structure"
+    if "vignette" not in taken and len(values) > 2 and not all(value.isdigit() for value in values):
+        return "vignette"
+    return next(name for number in range(1, 999) if (name := f"factor{number}") not in taken)

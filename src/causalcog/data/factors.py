@@ -1,0 +1,91 @@
+"""A study's factors: their columns, their levels in order, and which of them add anything."""
+
+import re
+from collections.abc import Iterable
+
+import pandas as pd
+
+from causalcog.data.raw import Raw
+from causalcog.data.spelling import value_key
+from causalcog.prose import listed
+from causalcog.study.design import Level
+from causalcog.study.sources import RESERVED, Sources
+
+MAX_CONDITIONS = 1000  # that means and effects go by
+MAX_FACTORS = 6
+
+
+def read_factors(raw: Raw, study: Sources, read_already: Iterable[str]) -> dict[str, pd.Series]:
+    """Those that the study lists, and braces that tell trials apart and are used for nothing else."""
+    names = [name for name in study.factors if name not in set(read_already)]
+    for brace in study.unclaimed_braces:
+        if raw.text(brace).nunique() > 1:
+            names.append(brace)
+            raw.notes.append(
+                f"The brace {{{brace}}} tells trials apart, so it is a factor. To average over it, "
+                "list it under `pooled`."
+            )
+    for name in names:
+        raw.require(name)
+    return {name + "_level" * (name in RESERVED): sorted_levels(raw.words(name)) for name in names}
+
+
+def sorted_levels(words: pd.Series) -> pd.Series:
+    words = words.astype("category").cat.remove_unused_categories()
+    return words.cat.reorder_categories(sorted(words.cat.categories))
+
+
+def _natural(level: Level) -> list:
+    return [
+        float(part) if n % 2 else part
+        for n, part in enumerate(re.split(r"(\d+(?:\.\d+)?)", str(level)))
+    ]
+
+
+def levels_in_order(column: pd.Series, study: Sources) -> list[Level]:
+    """As the study's `labels` list them, and otherwise with numbers in order of size."""
+    if pd.api.types.is_numeric_dtype(column):
+        return sorted(map(float, column.unique()))
+    words = getattr(study, "probability_words", []) * str(column.name).startswith("p_")
+    stated = list(map(value_key, [*words, *study.labels.get(str(column.name), {}).values()]))
+
+    def place(level: str) -> tuple:
+        key = value_key(level)
+        return stated.index(key) if key in stated else len(stated), _natural(level.casefold())
+
+    return sorted(column.unique(), key=place)
+
+
+def choose_factors(
+    raw: Raw, trials: pd.DataFrame, candidates: Iterable[str], study: Sources
+) -> dict[str, list[Level]]:
+    """Of the candidates, in order, those that tell conditions apart that the earlier ones do not."""
+    names = list(dict.fromkeys(candidates))
+    conditions = trials[names].drop_duplicates() if names else trials[:1]
+    chosen: list[str] = []
+    count = 1
+    for name in names:
+        finer = len(conditions[[*chosen, name]].drop_duplicates())
+        if finer > count and not conditions[name].hasnans:
+            chosen, count = [*chosen, name], finer
+        elif name in study.factors and conditions[name].nunique() > 1:
+            raw.notes.append(
+                f"{name} follows from {listed(chosen)}, so it has no effect of its own."
+            )
+    if count > MAX_CONDITIONS or len(chosen) > MAX_FACTORS:
+        raw.problems.append(
+            f"The factors {listed(chosen)} make {count:,} conditions. The limits are {MAX_FACTORS} "
+            f"factors and {MAX_CONDITIONS:,} conditions. List fewer, or put a brace under `pooled`"
+        )
+    for name in set(chosen) & set(study.factors):
+        people = trials.groupby(name)["participant"].nunique()
+        if len(people) > 5 and (people == 1).mean() > 0.5:
+            why = "is in a factor where most values are one person's own. Group them into levels"
+            raw.flag(name, raw.cells.index == 0, why)
+    return {name: levels_in_order(conditions[name], study) for name in chosen}
+
+
+def varies_within(trials: pd.DataFrame, columns: list[str]) -> bool:
+    return bool(columns) and bool(
+        trials.groupby("participant")[columns].nunique().gt(1).any(axis=None)
+    )

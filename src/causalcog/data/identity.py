@@ -1,0 +1,74 @@
+"""Who is who: ids that are spelled in several ways, and rows that are copies of others."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from causalcog.data.extract import DIGEST, ROW, SELECTED
+from causalcog.data.raw import Raw
+from causalcog.data.spelling import value_key
+from causalcog.prose import counted
+from causalcog.study.sources import Sources
+from causalcog.tables import map_distinct
+
+
+def spell_alike(raw: Raw, name: str, tables: list[pd.DataFrame], study: Sources) -> None:
+    """Ids that differ only in case, or as 7 does from 07 and 7.0, are spelled alike."""
+    first: dict[str, str] = {}
+    spellings: dict[str, set[str]] = {}
+
+    def spelling(cell: str) -> str:
+        whole = re.sub(r"^(\d+)[.,]0$", r"\1", cell)
+        key = re.sub(r"^0+(?=\d+$)", "", whole.casefold())
+        if name != "participant":  # whose ids, such as 5e3, must never be read as numbers
+            key = value_key(whole)
+        spellings.setdefault(first.setdefault(key, whole), set()).add(whole)
+        return first[key]
+
+    for table in tables:
+        alike = map_distinct(table[name], spelling, "category")
+        if name == "participant":
+            merged = alike.isin([one for one, own in spellings.items() if len(own) > 1])
+            _require_agreement(raw.part(table[merged]), alike[merged], study)
+        table[name] = alike
+    if name == "participant" and (merges := sum(len(own) > 1 for own in spellings.values())):
+        raw.notes.append(
+            f"{counted(merges, 'participant')} had an id spelled in several ways, which differ "
+            "in letter case or leading zeros. Each counts as one person."
+        )
+
+
+def _require_agreement(rows: Raw, person: pd.Series, study: Sources) -> None:
+    """Spellings are two people if they differ in what is said of the person."""
+    for name in filter(rows.__contains__, dict.fromkeys(study.screened)):
+        given = ~rows.blank(name)
+        said = rows.convert(name, value_key, object)[given]
+        by_spelling = said.groupby([person[given], rows.text("participant")[given]]).agg(frozenset)
+        differs = by_spelling.groupby(level=0).nunique() > 1
+        rows.flag(
+            "participant",
+            person.isin(differs.index[differs]) & ~rows.text("participant").duplicated(),
+            f"is spelled almost like another id, but their {name} differs. Give two people "
+            "distinct ids, and one person one",
+        )
+
+
+def refuse_pasted_rows(raw: Raw) -> None:
+    """A person may well repeat an answer. But whoever has every row of the file, in all its
+    columns, two or more times over, and so more rows than anyone else, was pasted in again."""
+    rows = raw.cells.loc[raw.cells[SELECTED], ["participant", ROW, DIGEST]]
+    rows = rows[rows[ROW].diff() != 0]  # a wide file's row holds many trials
+    times = rows.groupby(["participant", DIGEST]).size()
+    if times.max() == 1:
+        return
+    people = times.groupby(level=0).agg(copies=np.gcd.reduce, rows="sum")
+    usual = people.loc[people["copies"] == 1, "rows"].to_numpy().max(initial=0)
+    pasted = people.index[(people["copies"] > 1) & (people["rows"] > usual)]
+    again = rows.index[rows["participant"].isin(pasted) & rows.duplicated(["participant", DIGEST])]
+    raw.flag(
+        "participant",
+        raw.cells.index.isin(again[:1]),
+        f"starts a copy of earlier rows: {counted(len(pasted), 'participant')} had every row "
+        "twice. Delete the copy. If they did answer twice, add a column that numbers their trials",
+    )

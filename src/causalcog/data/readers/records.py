@@ -1,0 +1,127 @@
+"""Formats that name their own columns. Each is one call of its library, imported on use."""
+
+import bz2
+import gzip
+import json
+import lzma
+import sqlite3
+import warnings
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from causalcog.data.readers.limits import MAX_BYTES, require_cells, require_size
+from causalcog.data.readers.text import decoded
+from causalcog.errors import UserError, suggestion
+
+CODE = ".code"  # after an SPSS column's name: the numbers behind its labels
+COMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZ": bz2, b"\xfd7": lzma}
+
+
+def _pick(path: Path, tables: list[str], name: str | None) -> str:
+    if not tables:
+        raise UserError(f"{path}: it holds no table")
+    if name is None and len(tables) > 1:
+        raise UserError(f"{path}: it holds the tables {tables}. Name one with `table`")
+    if name is not None and name not in tables:
+        raise UserError(f"{path}: no table is named {name!r}.{suggestion(name, tables)}")
+    return name or tables[0]
+
+
+def _from_records(path: Path, records: list) -> pd.DataFrame:
+    if not all(isinstance(record, dict) for record in records):
+        raise UserError(
+            f"{path}: JSON must hold an object for each row, with a key for each column"
+        )
+    return pd.DataFrame(records, dtype=object)  # or long ids beside a null would become floats
+
+
+def read_json(path: Path, name: str | None) -> pd.DataFrame:
+    """A list of rows; with `table`, the list under that key; or one object, which is one row."""
+    content = json.loads(decoded(path, None).strip() or "[]")
+    if isinstance(content, dict) and name is not None:
+        content = content[_pick(path, list(content), name)]
+    return _from_records(path, content if isinstance(content, list) else [content])
+
+
+def read_json_lines(path: Path, name: str | None) -> pd.DataFrame:
+    """A line is a row or, as jsPsych stores each participant, a list of rows."""
+    lines = (json.loads(line) for line in decoded(path, None).split("\n") if line.strip())
+    rows = [row for line in lines for row in (line if isinstance(line, list) else [line])]
+    return _from_records(path, rows)
+
+
+def read_sqlite(path: Path, name: str | None) -> pd.DataFrame:
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+        listing = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
+        table = _pick(path, [row[0] for row in database.execute(listing)], name)
+        rows = database.execute('SELECT * FROM "{}"'.format(table.replace('"', '""')))
+        return pd.DataFrame(list(rows), columns=[one[0] for one in rows.description], dtype=object)
+
+
+def read_parquet(path: Path, name: str | None) -> pd.DataFrame:
+    from pyarrow import parquet
+
+    with parquet.ParquetFile(path) as file:
+        about = file.metadata
+        require_cells(path, about.num_rows * about.num_columns)
+        groups = map(about.row_group, range(about.num_row_groups))
+        require_size(path, sum(group.total_byte_size for group in groups))
+        return file.read().to_pandas(integer_object_nulls=True, ignore_metadata=True)
+
+
+def read_spss(path: Path, name: str | None) -> pd.DataFrame:
+    import pyreadstat
+
+    about = pyreadstat.read_sav(path, metadataonly=True)[1]
+    require_cells(path, (about.number_rows or 0) * about.number_columns)
+    codes = pyreadstat.read_sav(path)[0]
+    labelled = [column for column in about.variable_value_labels if column in codes]
+    words = {
+        one: codes[one].astype(object).replace(about.variable_value_labels[one]) for one in labelled
+    }
+    return pd.concat([codes.assign(**words), codes[labelled].add_suffix(CODE)], axis=1)
+
+
+def read_r(path: Path, name: str | None) -> pd.DataFrame:
+    import rdata
+
+    with path.open("rb") as file:
+        compressor = COMPRESSORS.get(file.read(2))
+    with compressor.open(path) if compressor else path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    require_size(path, len(content))
+    with warnings.catch_warnings(action="ignore"):  # of classes that it reads as plain values
+        parsed = rdata.parser.parse_data(content)
+        _order_by_rows(parsed.object)
+        found = rdata.conversion.convert(parsed)
+    objects = found if isinstance(found, Mapping) else {"": found}
+    tables = {str(key): one for key, one in objects.items() if isinstance(one, pd.DataFrame)}
+    return tables[_pick(path, list(tables), name)].reset_index(drop=True)
+
+
+def _order_by_rows(node: Any) -> None:
+    """R stores a matrix by columns. For a matrix of lists, rdata drops the shape and so would
+    transpose every graph. This puts such a matrix's cells in order by rows."""
+    from rdata.conversion import convert_attrs
+    from rdata.parser import RObject, RObjectType
+
+    if node.info.type is RObjectType.VEC and node.attributes is not None:
+        shape = convert_attrs(node, _plain_value).get("dim", ())
+        if len(shape) == 2:
+            node.value[:] = [
+                cell for row in range(shape[0]) for cell in node.value[row :: shape[0]]
+            ]
+    if isinstance(node.value, list | tuple):
+        for child in node.value:
+            if isinstance(child, RObject):
+                _order_by_rows(child)
+
+
+def _plain_value(node: Any) -> Any:
+    """Enough of a conversion for attributes' names, and for a shape."""
+    value = (node.referenced_object or node).value
+    return value.value.decode() if isinstance(getattr(value, "value", None), bytes) else value

@@ -1,0 +1,1 @@
+"""The analyses of a learning study, a module each."""

@@ -1,0 +1,133 @@
+"""Which simple learner describes each person's judgments, and their choice of tests."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy.special import bdtr
+
+from causalcog.analyses.declaration import Analysis, Lead
+from causalcog.analyses.given import Findings, Given, Results
+from causalcog.labels import label, wrapped
+from causalcog.learning.learners.comparison import Comparison, with_own_learners
+from causalcog.learning.learners.summary import learner_tables
+from causalcog.learning.shares import POOLED
+from causalcog.plotting import (
+    GREY,
+    Captioned,
+    colours,
+    dodge,
+    legend_below,
+    marker,
+    new_figure,
+    panels,
+)
+from causalcog.prose import counted, listed
+from causalcog.tables import select
+
+ANALYSIS = Analysis(
+    title="Which learner describes each person",
+    job="learners",
+    requires=("replay",),
+    needs=("clean", "learner_fits"),
+    settings=("learners", "fit_learners"),
+    tables={
+        "learners": "Each learner, summed over people",
+        "learners_by_condition": "The share of people whom each describes best",
+        "learner_parameters": "Their parameters",
+        "learners_by_participant": "",
+    },
+)
+TASKS = {"judgment": "judgments", "test": "choice of tests"}
+MAX_CONDITIONS = 9  # in the figure
+
+
+def why_not(given: Given) -> str | None:
+    return None if len(given.parts) else "No learner that was asked for applies to this design."
+
+
+def analyse(given: Given) -> Results:
+    return learner_tables(given.parts, given["clean"])
+
+
+def findings(given: Given) -> Findings:
+    for task, rows in given["learners"].groupby("task"):
+        rows = rows.sort_values("best_for", ascending=False, kind="stable")
+        first, people = rows.iloc[0], rows["participants"].iloc[0]
+        others = [
+            f"{label(one.model)} for {one.best_for:.0f}"
+            for one in rows[1:3].itertuples()
+            if one.best_for
+        ]
+        text = f"For the {TASKS[task]} of {first['best_for']:.0f} of {counted(people, 'participant')}, the closest learner is {label(first['model'])}"
+        if others:
+            second = rows["best_for"].iloc[1]
+            # The sign test, among those whom either describes.
+            clear = 2 * bdtr(round(second), round(first["best_for"] + second), 0.5) < 0.05
+            text += f", {'clearly ahead of' if clear else 'with no clear lead over'} {others[0]}"
+            text += f"; next is {others[1]}" if others[1:] else ""
+        yield Lead(rank=24 + (task == "test"), text=f"{text}.")
+    yield "A count means little where learners mimic one another, which the target `recovery` shows."
+    settings, reasons = given.settings, dict[str, list[str]]()
+    for (_, name), why in Comparison.of(
+        given["clean"], with_own_learners(settings["learners"]), settings["fit_learners"]
+    ).left_out.items():
+        reasons.setdefault(why, []).append(label(name))
+    for why, names in reasons.items():
+        yield f"Not fitted, since {why}: {listed(names)}."
+
+
+def methods(given: Given) -> str:
+    return (
+        "Bounded learners were fitted to each person by maximum likelihood, and compared by BIC. A "
+        "response that was partial or had a loop was not scored, and left the learner's last answer as it was."
+    )
+
+
+def figures(given: Given) -> Iterator[Captioned]:
+    counts, conditions = given["learners_by_condition"], given.design.conditions_in_order
+    shown = (
+        [one for one in conditions if one in set(counts["condition"])]
+        if len(conditions) <= MAX_CONDITIONS
+        else []
+    )
+    palette, tasks = colours(shown) or {POOLED: GREY}, counts.groupby("task")
+    figure = new_figure(
+        1.2 + tasks["model"].nunique().max() * (0.22 + 0.05 * len(palette)),
+        7 if len(tasks) > 1 else 5,
+    )
+    axes = panels(figure, len(tasks), 2)
+    for panel, (task, rows) in zip(axes, tasks):
+        models = pd.Index(
+            select(rows, condition=POOLED).sort_values("share", ascending=False, kind="stable")[
+                "model"
+            ]
+        )
+        for number, (offset, (condition, colour)) in enumerate(
+            zip(dodge(len(palette)), palette.items())
+        ):
+            own = select(rows, condition=condition)
+            y = models.get_indexer(own["model"]) + offset
+            panel.hlines(y, 100 * own["low95"], 100 * own["high95"], colour, linewidth=1)
+            panel.plot(
+                100 * own["share"],
+                y,
+                marker(number),
+                color=colour,
+                markersize=4,
+                label=wrapped(condition, 30),
+            )
+        panel.set_yticks(np.arange(len(models)), [wrapped(one, 16) for one in models])
+        panel.set(
+            title=label(TASKS[task]),
+            xlabel="People best described (%)",
+            ylim=(len(models) - 0.5, -0.5),
+            xlim=(-2, None),
+        )
+    if shown:
+        legend_below(figure, axes[0], columns=3)
+    yield Captioned(
+        "learners",
+        figure,
+        "The share of people whom each learner describes best, by BIC, with 95% intervals.",
+    )

@@ -1,0 +1,42 @@
+"""Responses after a negative explanation: "Y, but not because of X"."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from causalcog.learning.learners.ideal import BELIEFS
+from causalcog.learning.responses import belief_in
+from causalcog.learning.shares import by_source
+
+TEMPLATES = ["factual", "counterfactual"]
+
+
+def after_denials(edges: pd.DataFrame) -> pd.DataFrame:
+    """Responses on those trials, with whether X and Y are each in the pair, and first in it."""
+    rows = edges[edges["explanation_positive"] == 0]
+    first, second = rows["pair"].str[0], rows["pair"].str[1]
+    x, y = rows["explanation_x"], rows["explanation_y"]
+    return rows.assign(
+        template=np.where(rows["explanation_active"] == 1, *TEMPLATES),
+        has_x=(first == x) | (second == x),
+        has_y=(first == y) | (second == y),
+        x_first=first == x,
+        y_first=first == y,
+    )
+
+
+def answers(rows: pd.DataFrame, states: Mapping[str, Any]) -> pd.DataFrame:
+    """For each named answer, whether the person gave it and how likely the model was to."""
+    beliefs, parts = rows[BELIEFS].to_numpy(), []
+    for answer, state in states.items():
+        state = np.broadcast_to(state, len(rows))
+        given = (rows["response"] == state).astype(float)
+        parts.append(rows.assign(answer=answer, people=given, model=belief_in(beliefs, state)))
+    return by_source(pd.concat(parts, ignore_index=True), ["answer", "template", "previous"])
+
+
+def leaving(is_first: pd.Series) -> np.ndarray:
+    """The state of an edge that leaves a node: forward if the node is first in its pair."""
+    return np.where(is_first, 0, 1)

@@ -1,0 +1,131 @@
+"""Learners of which graph people answer. They follow Bramley and colleagues (2015, 2017)."""
+
+import numpy as np
+
+from causalcog.learning.learners.declaration import Learner, Parameter
+from causalcog.learning.learners.edits import after_poisson_steps, walks
+from causalcog.learning.learners.history import History
+
+
+def baseline(history: History) -> np.ndarray:
+    return history.uniform
+
+
+def stay(history: History) -> np.ndarray:
+    return history.stay
+
+
+def rational(history: History, theta: np.ndarray) -> np.ndarray:
+    return history.softmax(theta * history.posterior)
+
+
+def win_stay_lose_sample(history: History) -> np.ndarray:
+    keep = np.take_along_axis(
+        history.likelihood * history.candidates, history.previous[:, None], axis=1
+    )
+    return keep * history.stay + (1 - keep) * history.pick(history.posterior)
+
+
+def simple_endorser(history: History, rho: np.ndarray) -> np.ndarray:
+    return (
+        rho * (history.options == history.once("endorsed", lambda: _endorsed(history))[:, None])
+        + (1 - rho) * history.stay
+    )
+
+
+def _endorsed(history: History) -> np.ndarray:
+    """The previous response, with an edge from each node forced on to just those free ones that lit up."""
+    space, tested = (
+        history.devices,
+        (history.forced == 1)[:, :, None] & (history.forced == 0)[:, None, :],
+    )
+    drawn = tested & history.active[:, None, :]
+    edges = space.edges[history.previous] & ~tested & ~drawn.mT | drawn
+    first, second = np.triu_indices(space.nodes, 1)
+    edited = space.find(np.select([edges[:, first, second], edges[:, second, first]], [0, 1], 2))
+    return np.where(edited < 0, history.previous, edited)
+
+
+def neuraths_ship(history: History, lambda_: np.ndarray, omega: np.ndarray) -> np.ndarray:
+    return after_poisson_steps(history.once("walks", lambda: walks(history, omega), omega), lambda_)
+
+
+def random_edits(history: History, lambda_: np.ndarray) -> np.ndarray:
+    return neuraths_ship(history, lambda_, np.zeros_like(lambda_))
+
+
+def forgetful_conservative(
+    history: History, beta: np.ndarray, gamma: np.ndarray, eta: np.ndarray
+) -> np.ndarray:
+    belief, rows = (
+        history.once("belief", lambda: _forgetful(history, gamma), gamma),
+        np.arange(len(beta)),
+    )
+    held = belief[rows, history.previous, None]
+    extra = held * (eta - 1) * (history.trial > 1)[:, None]
+    scale = beta / (1 + extra).clip(1e-300)
+    values = scale * belief
+    values[rows, history.previous] += (scale * extra)[:, 0]
+    return history.softmax(values)
+
+
+def _forgetful(history: History, gamma: np.ndarray) -> np.ndarray:
+    prior = history.once(
+        "prior", lambda: history.candidates / history.candidates.sum(axis=1, keepdims=True)
+    )
+    belief = np.empty_like(prior)
+    for trial in range(1, history.trial.max() + 1):
+        rows = np.flatnonzero(history.trial == trial)
+        own = prior[rows]
+        if trial > 1:
+            own *= gamma[rows]
+            own += (1 - gamma[rows]) * belief[rows - 1]
+        own *= history.likelihood[rows]
+        belief[rows] = own / own.sum(axis=1, keepdims=True)
+    return belief
+
+
+def _needs_every_graph(history: History) -> str | None:
+    return (
+        None if history.candidates.all() else "it edits graphs, and people chose among candidates"
+    )
+
+
+def _needs_interventions(history: History) -> str | None:
+    seen = (history.forced == 1).any() and (history.test >= 0).any()
+    return _needs_every_graph(history) or (
+        None if seen else "it needs interventions with seen outcomes"
+    )
+
+
+def _needs_several_trials(history: History) -> str | None:
+    return None if history.trial.max() > 1 else "it needs several trials in a set"
+
+
+STEPS = Parameter(0, 500, (0.1, 0.4, 1, 2, 5, 15, 100))
+LEARNERS = [
+    Learner(baseline, {}, lapse=False),
+    Learner(stay, {}, why_not=_needs_several_trials),
+    Learner(rational, {"theta": Parameter(0, 1000, (1, 4, 12, 35, 100, 300, 900))}, costly=True),
+    Learner(win_stay_lose_sample, {}),
+    Learner(simple_endorser, {"rho": Parameter(0, 1, (0.5,))}, why_not=_needs_interventions),
+    Learner(random_edits, {"lambda_": STEPS}, costly=True, why_not=_needs_every_graph),
+    Learner(
+        neuraths_ship,
+        {"lambda_": STEPS, "omega": Parameter(0, 500, (0, 0.02, 0.4, 1, 2, 4, 9, 25, 80, 500))},
+        costly=True,
+        profiled="omega",
+        why_not=_needs_every_graph,
+    ),
+    Learner(
+        forgetful_conservative,
+        {
+            "gamma": Parameter(0, 1, (0.001, 0.1, 0.5, 0.97)),
+            "beta": Parameter(0, 1000, (2, 6, 20, 100)),
+            "eta": Parameter(0, 10**6, (0.3, 2, 10, 100, 10**4)),
+        },
+        lapse=False,
+        costly=True,
+        why_not=_needs_several_trials,
+    ),
+]

@@ -1,0 +1,102 @@
+"""Whether a theory accounts for the raw condition means, which being the best of those tried does not say."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.linalg import null_space
+
+from causalcog.ratings.fitting.answers import Answers
+from causalcog.ratings.fitting.links import Choice
+from causalcog.stats.clustered import Means
+
+MAX_GROUPS, FEW_PEOPLE = 250, 5
+
+
+class RawMeans:
+    """Of one response. In a large or sparse design, neighbouring conditions are pooled."""
+
+    def __init__(self, answers: Answers, rows: pd.DataFrame) -> None:
+        used = np.ones(len(rows), dtype=bool)
+        if isinstance(answers.link, Choice):  # a condition's last share follows from its others
+            used = np.diff(answers.link.condition, append=-1) == 0
+        self.answers, self.kept = answers, used[answers.row]
+        for bins in (None, 10, 7, 5, 4, 3, 2):
+            self._pool(rows, bins)
+            if (
+                len(self.means.n) <= MAX_GROUPS
+                and np.quantile(self.means.clusters, 0.1) >= FEW_PEOPLE
+            ):
+                break
+        self.usable = self.means.clusters > 1
+
+    def _pool(self, rows: pd.DataFrame, bins: int | None) -> None:
+        many = [
+            name
+            for name in rows.select_dtypes(float)
+            if bins and rows[name].nunique() > max(bins, 4)
+        ]
+        coarse = rows.assign(
+            **{n: (rows[n].rank(method="dense") - 1) * bins // rows[n].nunique() for n in many}
+        )
+        row = self.answers.row[self.kept]
+        self.group = np.unique(
+            coarse.groupby(list(coarse), dropna=False).ngroup().to_numpy()[row], return_inverse=True
+        )[1]
+        count, step = (
+            self.group.max() + 1,
+            1
+            / (
+                getattr(
+                    self.answers.link, "points", 2 if isinstance(self.answers.link, Choice) else 101
+                )
+                - 1
+            ),
+        )
+        self.means = Means(
+            self.answers.value[self.kept], self.group, self.answers.person[self.kept], count, step
+        )
+        self.pooling = sparse.csr_array(
+            (1 / self.means.n[self.group], (self.group, row)), (count, len(rows))
+        )
+
+    def p_misfit(self, predicted: np.ndarray, slopes: np.ndarray) -> float:
+        """Against a straight line in the predicted means, allowing for the theory's fitted parameters.
+
+        `slopes` is (rows, parameters). NaN if that leaves nothing to test."""
+        free = (self.pooling @ np.column_stack([np.ones(len(predicted)), predicted, slopes]))[
+            self.usable
+        ]
+        sizes = np.linalg.norm(free, axis=0)
+        across = (
+            null_space((free[:, sizes > 1e-7] / sizes[sizes > 1e-7]).T, rcond=1e-5).T
+            if len(free)
+            else free
+        )
+        if not len(across):
+            return np.nan
+        contrasts = np.zeros((len(across), len(self.usable)))
+        contrasts[:, self.usable] = across
+        return self.means.test(contrasts).p
+
+    def explained(self, predicted: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """The share of the variation between conditions, less its noise, that a line in each fit's
+        means explains. The first fit is to the data, and the others to resamples, which `weights` give."""
+        at, shape = (
+            (self.answers.person[self.kept], self.group),
+            (self.answers.shape[0], len(self.usable)),
+        )
+        sums, counts = (
+            weights @ sparse.csr_array((one, at), shape)
+            for one in (self.answers.value[self.kept], np.ones(len(self.group)))
+        )
+        observed = np.where(counts > 0, sums / counts.clip(1), self.means.mean)[:, self.usable]
+        covariance = self.means.covariance[np.ix_(self.usable, self.usable)]
+        y, x = (
+            one - one.mean(axis=1, keepdims=True)
+            for one in (observed, (self.pooling @ predicted.T).T[:, self.usable])
+        )
+        x /= np.linalg.norm(x, axis=1, keepdims=True).clip(1e-12)
+        noises = np.r_[1, np.full(len(y) - 1, 2)]  # a resample has the data's noise, and its own
+        real = (y**2).sum(axis=1) - noises * (np.trace(covariance) - covariance.mean(axis=0).sum())
+        fitted = (x * y).sum(axis=1).clip(0) ** 2 - noises * ((x @ covariance) * x).sum(axis=1)
+        return np.where(real > 0, fitted / real.clip(1e-12), np.nan).clip(0, 1)

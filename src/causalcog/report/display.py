@@ -1,0 +1,108 @@
+"""Tables as readers see them: their words for names, and one precision down each column."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from causalcog.analyses.declaration import Section
+from causalcog.labels import MEASURE_LABELS, MODEL_LABELS, capitalised, label, term
+from causalcog.prose import counted, number
+from causalcog.study.design import Design
+
+HEADINGS = {
+    "low95": "95% from",
+    "high95": "95% to",
+    "low66": "66% from",
+    "high66": "66% to",
+    "max_rhat": "Largest R-hat",
+    "min_ess_bulk": "Least bulk ESS",
+    "min_ess_tail": "Least tail ESS",
+    "p_best": "P(highest)",
+    "p_better": "P(higher)",
+    "p_holm": "p, Holm",
+    "p_across_vignettes": "p, across vignettes",
+    "p_misfit": "p of misfit",
+    "df_error": "df, error",
+    "n_cells": "Conditions",
+    "sha256": "SHA-256",
+    "elpd": "Held-out log likelihood",
+    "elpd_difference": "From the top",
+    **{name: name for name in ("n", "p", "r", "df")},
+    **{name: name.upper() for name in ("sd", "se", "icc", "bic")},
+}
+P_VALUES = ("p", "p_holm", "p_across_vignettes", "p_misfit", "prior_tail")
+# Columns of our own identifiers. Users' labels are shown as they wrote them.
+IDENTIFIERS = (
+    *("model", "other", "measure", "basis", "verdict", "device", "switch", "among", "method"),
+    *("answer", "check", "fit", "analysis", "effect", "under", "along", "kind", "truth"),
+)
+
+
+def heading(name: str) -> str:
+    return HEADINGS.get(name) or (capitalised(term(name)) if name.startswith("p_") else label(name))
+
+
+def _word(value: object) -> str:
+    text = str(value)
+    return (
+        MODEL_LABELS.get(text)
+        or MEASURE_LABELS.get(text)
+        or " \N{MULTIPLICATION SIGN} ".join(
+            term(part) if re.fullmatch(r"p_\w+", part) else part.replace("_", " ")
+            for part in re.split(r":(?! )", text)
+        )
+    )
+
+
+def _numbers(column: pd.Series) -> pd.Series:
+    finite = column[np.isfinite(column)]
+    if column.name in P_VALUES:
+        return column.map(lambda p: "< 0.001" if p < 0.001 else f"{p:.3f}", na_action="ignore")
+    typical = finite.abs().median() if len(finite) else 0
+    digits = (
+        0
+        if (finite % 1 == 0).all() or typical >= 1000
+        else 1
+        if typical >= 10
+        else 2
+        if typical > 1.1
+        else 3
+    )
+    return column.map(lambda value: number(value, digits), na_action="ignore")
+
+
+def for_readers(table: pd.DataFrame) -> pd.DataFrame:
+    """All text, without its empty columns. `attrs["numeric"]` names those that held numbers."""
+    shown = {}
+    for name, column in table.items():
+        if pd.api.types.is_bool_dtype(column):
+            text = column.map({True: "yes", False: "no"})
+        elif pd.api.types.is_numeric_dtype(column):
+            text = _numbers(column.astype(float))
+        else:
+            text = column.astype(object).map(
+                _word if name in IDENTIFIERS else str, na_action="ignore"
+            )
+        if (text := text.astype(object).fillna("")).ne("").any():
+            shown[heading(str(name))] = text
+    result = pd.DataFrame(shown)
+    result.attrs["numeric"] = list(map(heading, table.select_dtypes("number")))
+    return result
+
+
+def sample_sentence(sample: pd.DataFrame, lead: str) -> str:
+    totals = sample.set_index("quantity")["value"]
+    read, people, trials = (
+        totals[name] for name in ("participants_read", "participants", "trials")
+    )
+    excluded = f", after excluding {read - people:,.0f} of the {read:,.0f} in the data" * bool(
+        read > people
+    )
+    return f"{lead} {counted(trials, 'trial')} from {counted(people, 'participant')}{excluded}."
+
+
+def left_out_table(design: Design, sections: Iterable[Section]) -> pd.DataFrame:
+    reasons = design.left_out | {one.name: one.left_out for one in sections if one.left_out}
+    return pd.DataFrame(reasons.items(), columns=["analysis", "reason"], dtype=str)

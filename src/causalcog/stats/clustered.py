@@ -1,0 +1,167 @@
+"""Means of conditions, and tests of contrasts among them, with errors clustered by participant.
+
+The errors are CR2, and the test is Pustejovsky and Tipton's (2018) HTZ, which for one contrast is
+a t test with Satterthwaite's degrees of freedom. For a model that gives each condition its own mean,
+both reduce to sums over a sparse table of clusters by conditions.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.special import fdtrc, ndtri, stdtrit
+
+TINY = 1e-12
+
+
+@dataclass(frozen=True)
+class Test:
+    df: float
+    df_error: float
+    F: float
+    estimate: float = np.nan  # these two, of a single contrast
+    se: float = np.nan
+
+    @property
+    def p(self) -> float:
+        return float(fdtrc(self.df, self.df_error, self.F))
+
+    def row(self) -> dict[str, float]:
+        reach = stdtrit(self.df_error, 0.975) * self.se
+        ends = {"low95": self.estimate - reach, "high95": self.estimate + reach}
+        return {
+            "df": self.df,
+            "df_error": self.df_error,
+            "F": self.F,
+            "p": self.p,
+            "estimate": self.estimate,
+            **ends,
+        }
+
+
+class Means:
+    """`condition` and `cluster` number each value's from 0. `step` is the least that two can differ."""
+
+    def __init__(
+        self,
+        values: np.ndarray,
+        condition: np.ndarray,
+        cluster: np.ndarray,
+        count: int,
+        step: float = 0,
+    ) -> None:
+        shape = cluster.max() + 1, count
+        # As the real and imaginary parts of one table, each total stays beside its count.
+        table = sparse.csr_array((1 + 1j * values, (cluster, condition)), shape=shape).tocoo()
+        own, totals, at = table.data.real, table.data.imag, table.col
+        self.n, self.clusters = np.bincount(at, own, count), np.bincount(at, minlength=count)
+        self.mean = np.bincount(at, totals, count) / np.where(self.n > 0, self.n, np.nan)
+
+        n = self.n[at]
+        lift = np.where(own < n, 1 / np.sqrt(np.maximum(1 - own / n, TINY)), 0)  # undoes leverage
+
+        def by_cluster(data: np.ndarray) -> sparse.csc_array:
+            return sparse.csc_array((data, (table.row, at)), shape=shape)
+
+        self.influence = by_cluster(lift * (totals - own * self.mean[at]) / n)
+        self._own, self._shared = by_cluster(lift**2 * own / n**2), by_cluster(lift * own / n**1.5)
+        self.variance = (self.influence**2).sum(axis=0)
+        # Where all agree, the variance is not nil. It is as if one in n + 2 were a step away.
+        rare = 1 / (self.clusters + 2)
+        self._floor = np.where(self.variance < TINY, step**2 * rare * (1 - rare) * rare, 0)
+
+    @cached_property
+    def covariance(self) -> np.ndarray:
+        return (self.influence.T @ self.influence).toarray() + np.diag(self._floor)
+
+    @cached_property
+    def _wobble(self) -> np.ndarray:
+        """How much estimated covariances vary, were answers independent and equally noisy."""
+        own, shared = self._own, self._shared
+        cross = (own.T @ shared**2).toarray()
+        return (own.T @ own).toarray() - cross - cross.T + (shared.T @ shared).toarray() ** 2
+
+    def intervals(self, shares: bool) -> tuple[np.ndarray, np.ndarray]:
+        """t intervals or, for shares, Wilson's with Korn and Graubard's effective number of answers."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            t = stdtrit(1 / (self._wobble.diagonal() * self.n**2), 0.975)
+            t[self.clusters < 2] = np.nan
+            if not shares:
+                reach = t * np.sqrt(self.variance + self._floor)
+                return (self.mean - reach).clip(0, 1), (self.mean + reach).clip(0, 1)
+            z, p = ndtri(0.975), self.mean
+            effective = np.where(
+                self.variance > TINY, p * (1 - p) / self.variance * (z / t) ** 2, self.clusters
+            )
+            n = np.where(self.n == self.clusters, self.n, np.minimum(effective, self.n))
+            return wilson(p + 0 * t, n)
+
+    def _parts(self, contrasts: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+        """The estimates, their covariance, and the degrees of freedom of that."""
+        used = np.flatnonzero(np.abs(contrasts).sum(axis=0) > TINY)
+        contrasts, block, q = contrasts[:, used], np.ix_(used, used), len(contrasts)
+        if (self.clusters[used] < 2).any():
+            return np.full(q, np.nan), np.eye(q), np.nan
+        weights = contrasts.T @ np.linalg.solve(contrasts / self.n[used] @ contrasts.T, contrasts)
+        total = (
+            (weights**2 + np.outer(weights.diagonal(), weights.diagonal())) * self._wobble[block]
+        ).sum()
+        covariance = contrasts @ self.covariance[block] @ contrasts.T
+        return contrasts @ self.mean[used], covariance, q * (q + 1) / total
+
+    def test(self, contrasts: np.ndarray) -> Test:
+        """That each row of `contrasts` is zero. NaN if a condition in it has under two clusters."""
+        estimates, covariance, df = self._parts(contrasts)
+        q, scales = len(estimates), np.linalg.eigvalsh(covariance)
+        # With few clusters for its contrasts, their covariance cannot be inverted with any trust.
+        if q == 1 or not (df - q + 1 >= 3 and scales[0] > 1e-9 * scales[-1]):
+            return _by_traces(contrasts, estimates, [(covariance, df)])
+        wald = estimates @ np.linalg.solve(covariance, estimates)
+        return Test(q, df - q + 1, wald * (df - q + 1) / (df * q))
+
+    def test_with(self, other: "Means", contrasts: np.ndarray) -> Test:
+        """With the same values clustered in a second way too. For one contrast it is Clark's min F'."""
+        (estimates, *first), (second_estimates, *second) = (
+            one._parts(contrasts) for one in (self, other)
+        )
+        return _by_traces(contrasts, estimates + 0 * second_estimates, [first, second])  # type: ignore[list-item]
+
+
+def _by_traces(
+    contrasts: np.ndarray, estimates: np.ndarray, parts: list[tuple[np.ndarray, float]]
+) -> Test:
+    """Box's approximation, as in Brunner's ANOVA-type statistic. It inverts no estimated covariance."""
+    basis = np.linalg.inv(np.linalg.cholesky(contrasts @ contrasts.T))
+    covariances = [basis @ covariance @ basis.T for covariance, _ in parts]
+    whole = np.sum(covariances, axis=0)
+    if not np.trace(whole) > TINY**2 or np.isnan(estimates).any():
+        return Test(len(estimates), np.nan, np.nan)
+    spread = sum((own**2).sum() / df for own, (_, df) in zip(covariances, parts))
+    statistic = ((basis @ estimates) ** 2).sum() / np.trace(whole)
+    if len(estimates) > 1:
+        return Test(
+            np.trace(whole) ** 2 / (whole**2).sum(), np.trace(whole) ** 2 / spread, statistic
+        )
+    se = np.sqrt(sum(covariance[0, 0] for covariance, _ in parts))
+    return Test(1, np.trace(whole) ** 2 / spread, statistic, estimates[0], se)
+
+
+def wilson(share: np.ndarray, n: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
+    z2 = ndtri(0.975) ** 2 / n
+    centre, reach = (
+        (share + z2 / 2) / (1 + z2),
+        np.sqrt(z2 * share * (1 - share) + z2**2 / 4) / (1 + z2),
+    )
+    return np.minimum(centre - reach, share).clip(0), np.maximum(centre + reach, share).clip(max=1)
+
+
+def holm(p: np.ndarray) -> np.ndarray:
+    """
+    >>> holm(np.array([0.04, 0.01, 0.03])).tolist()
+    [0.06, 0.03, 0.06]
+    """
+    order, adjusted = np.argsort(p), np.full(len(p), np.nan)
+    order = order[np.isfinite(p[order])]
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)).clip(max=1)
+    return adjusted

@@ -1,0 +1,40 @@
+"""What a report says of any Stan fit, from the tables of `parameter_tables`."""
+
+from causalcog.analyses.declaration import Caution
+from causalcog.analyses.given import Findings, Given
+from causalcog.prose import listed
+
+PRIOR_CONFLICT = 0.01
+
+
+def convergence(given: Given) -> str:
+    fit = given["diagnostics"].iloc[0]
+    retried = f", at attempt {fit.attempt}" if fit.attempt > 1 else ""
+    return (
+        f"The fit converged{retried}: R-hat was at most {fit.max_rhat:.3f}, effective sample sizes "
+        f"were at least {fit.min_ess_bulk:,.0f} (bulk) and {fit.min_ess_tail:,.0f} (tail), and no "
+        "transition diverged."
+    )
+
+
+def sampling(given: Given) -> str:
+    fit = given["diagnostics"].iloc[0]
+    return (
+        f"We sampled with CmdStan {fit.cmdstan}: {fit.chains} chains of {fit.draws:,} draws after "
+        f"{fit.warmup:,} of warm-up, with a target acceptance rate of {fit.adapt_delta:g}. "
+        f"{convergence(given)}"
+    )
+
+
+def prior_conflicts(given: Given) -> Findings:
+    rows = given["parameters"].query("prior_tail < @PRIOR_CONFLICT").itertuples()
+    names = [f"{r.parameter}{f' ({r.level})' if r.level else ''} = {r.median:.3g}" for r in rows]
+    if names:
+        yield Caution(words="a prior conflicts with the data")
+        yield (
+            f"A prior conflicts with the data. The priors give less than {PRIOR_CONFLICT:.0%} to "
+            f"values as extreme as {listed(names)}, and pull these estimates towards themselves. "
+            "Wider priors in the study file would show how much that matters."
+        )
+    else:
+        yield "No prior conflicts with the data."
