@@ -9,6 +9,13 @@ from causalcog.learning.learners.declaration import learner
 from causalcog.learning.learners.history import History
 
 __all__ = [
-    *("History", "Posterior", "UserError", "Worlds"),
-    *("compare_theories", "fit_learners", "learner", "posterior", "predict"),
+    "History",
+    "Posterior",
+    "UserError",
+    "Worlds",
+    "compare_theories",
+    "fit_learners",
+    "learner",
+    "posterior",
+    "predict",
 ]

@@ -63,7 +63,8 @@ def fit_learners(
     study, cleaned = _cleaned(data, "learning", keys)
     if reason := cleaned.design.left_out.get("replay"):
         raise UserError(reason)
-    if not all(isinstance(one, Learner) for one in (own := list(learners))):
+    own = list(learners)
+    if not all(isinstance(one, Learner) for one in own):
         raise UserError("Put `@learner(...)` above each of `learners`.")
     comparison = Comparison.of(
         cleaned.tables["clean"], [*with_own_learners({}), *own], dict(study)["fit_learners"]

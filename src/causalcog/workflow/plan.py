@@ -7,6 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from causalcog.analyses.declaration import NOT_TABLES
 from causalcog.analyses.listing import ANALYSES, declared
 from causalcog.audit.published import load_published
 from causalcog.errors import UserError, suggestion
@@ -196,7 +197,9 @@ class Plan:
             found = [paths.DESIGN]
             if "posterior" in needed and self.design(wildcards).needs_stan:
                 found.append(paths.POSTERIOR)
-            tables = needed - {"posterior"} - {t for name in names for t in declared(name).tables}
+            if "learner_fits" in needed:
+                found += self.parts(paths.LEARNER_FITS)(wildcards)
+            tables = needed - set(NOT_TABLES) - {t for name in names for t in declared(name).tables}
             if unknown := tables - set(_tables_of(EVERY_ANALYSIS)):
                 raise KeyError(f"no analysis makes the tables {sorted(unknown)}")
             return [

@@ -106,22 +106,12 @@ def read_r(path: Path, name: str | None) -> pd.DataFrame:
 def _order_by_rows(node: Any) -> None:
     """R stores a matrix by columns. For a matrix of lists, rdata drops the shape and so would
     transpose every graph. This puts such a matrix's cells in order by rows."""
-    from rdata.conversion import convert_attrs
-    from rdata.parser import RObject, RObjectType
-
-    if node.info.type is RObjectType.VEC and node.attributes is not None:
-        shape = convert_attrs(node, _plain_value).get("dim", ())
-        if len(shape) == 2:
-            node.value[:] = [
-                cell for row in range(shape[0]) for cell in node.value[row :: shape[0]]
-            ]
-    if isinstance(node.value, list | tuple):
-        for child in node.value:
-            if isinstance(child, RObject):
-                _order_by_rows(child)
-
-
-def _plain_value(node: Any) -> Any:
-    """Enough of a conversion for attributes' names, and for a shape."""
-    value = (node.referenced_object or node).value
-    return value.value.decode() if isinstance(getattr(value, "value", None), bytes) else value
+    attribute = node.attributes if node.info.type.name == "VEC" else None
+    while attribute is not None and attribute.info.type.name == "LIST":  # R's linked list
+        name, (value, attribute) = attribute.tag.referenced_object or attribute.tag, attribute.value
+        if name.value.value == b"dim" and len(value.value) == 2:
+            rows = int(value.value[0])
+            node.value[:] = [cell for row in range(rows) for cell in node.value[row::rows]]
+    for child in node.value if isinstance(node.value, list | tuple) else ():
+        if isinstance(child, type(node)):
+            _order_by_rows(child)
