@@ -5,8 +5,6 @@ import pytest
 from hypothesis import settings
 
 from causalcog.data.obtain import MIRROR
-from causalcog.files import ROOT
-from causalcog.stats.stan.compile import compile_program
 from causalcog.stats.stan.runner import Runner
 from causalcog.workflow.config import default_config
 
@@ -22,8 +20,7 @@ def mirror():
 
 
 def _runner(program):
-    executable = compile_program(ROOT / "stan" / f"{program}.stan")
-    return Runner(executable, default_config().sampler, seed=1)
+    return Runner.of(program, default_config().sampler, seed=1)
 
 
 @pytest.fixture(scope="session")

@@ -13,19 +13,23 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from causalcog.causal.structure import BUILT_IN
-from causalcog.causal.theories import MODELS
+from causalcog.analyses.given import Given, run_analyses
 from causalcog.commands.check import clean_study
 from causalcog.data.obtain import MIRROR
 from causalcog.errors import UserError
 from causalcog.files import ROOT
 from causalcog.learning import simulate as learning
 from causalcog.ratings import simulate as ratings
+from causalcog.study.columns import AXES, RATINGS
+from causalcog.study.design import Design, Response
 from causalcog.study.load import load_study
 from causalcog.study.simulations import LearningSimulation, RatingsSimulation
 from causalcog.tables import read_table
 
 SMALL_GRID = {"p_focal": [0.2, 0.5, 0.9], "p_alternate": [0.1, 0.6, 1.0], "participants": 40}
+FIVE = [0.1, 0.3, 0.5, 0.7, 0.9]
+SURFACE = {"p_focal": FIVE, "p_alternate": [0.1, 0.6, 1.0]}
+REAL_PEOPLE = {"slopes": 1.0, "scale_use": 0.25, "midpoint": 0.07}
 CAUSALCOG = [str(Path(sys.executable).with_name("causalcog"))]
 
 
@@ -34,7 +38,7 @@ def expected(name):
 
 
 def simulated_ratings(**settings):
-    return ratings.simulate(RatingsSimulation(**SMALL_GRID | settings), BUILT_IN, MODELS)
+    return ratings.simulate(RatingsSimulation(**SMALL_GRID | settings), {}, {}, 0)
 
 
 def simulated_learning(**settings):
@@ -53,8 +57,41 @@ def write_study(folder, data=None, name="study", kind="ratings", **keys):
     return path
 
 
-def cleaned(folder, data=None, **keys):
+def cleaning(folder, data=None, **keys):
     return clean_study(load_study(write_study(folder, data, **keys)))
+
+
+def cleaned(folder, data=None, **keys):
+    return cleaning(folder, data, **keys).tables
+
+
+def plain(table):
+    """Without categories, so that it compares equal to one typed out."""
+    return table.astype(dict.fromkeys(table.select_dtypes("category"), "str"))
+
+
+def grid_design(trials):
+    """The design of simulated ratings, with a surface however few its levels."""
+    columns = ["structure", *AXES]
+    responses = {name: Response(kind="slider") for name in RATINGS if name in trials}
+    about = {"conditions": columns, "scenario": columns, "axes": list(AXES)}
+    return Design(
+        kind="ratings", simulated=True, responses=responses, factors={}, within=True, **about
+    )
+
+
+def analysed(folder, data, *analyses, **keys):
+    """The tables and the sentences of some analyses, without the workflow."""
+    study = load_study(write_study(folder, data, **keys))
+    found = clean_study(study)
+    given = Given(found.design, found.tables, dict(study) | {"seed": 1, "resamples": 1000})
+    tables, sections = run_analyses(list(analyses), given)
+    leads = sorted((lead for one in sections for lead in one.leads), key=lambda lead: lead.rank)
+    return (
+        tables,
+        [lead.text for lead in leads],
+        " ".join(text for one in sections for text in one.findings),
+    )
 
 
 def refusal(folder, data=None, **keys):
@@ -90,7 +127,11 @@ def run_workflow(folder, *studies, check=True, env=None, **arguments):
 
 def planned_rules(output):
     """The rules that a dry run would start."""
-    return set(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE)) - {"all"}
+    return set(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", output, re.MULTILINE)) - {"all"}
+
+
+def causalcog(folder, *arguments, check=True, env=None):
+    return run([*CAUSALCOG, *map(str, arguments)], folder, check, env)
 
 
 def table(folder, study, name):
@@ -127,3 +168,10 @@ def send(handler, body, length=None, status=200):
     handler.send_header("Content-Length", str(length or len(body)))
     handler.end_headers()
     handler.wfile.write(body)
+
+
+def changed(table, row, **cells):
+    table = table.astype(object)
+    for column, value in cells.items():
+        table.loc[row, column] = value
+    return table

@@ -42,7 +42,7 @@ def means_figure(
     if answers is not None:
         dots = answers.groupby([*factors, "participant"])["value"].mean().reset_index()
         dots = dots.groupby(list(factors)).head(MAX_DOTS)
-        if len(dots) == len(answers) and kind in ("binary", "choice") or len(means) > 100:
+        if (len(dots) == len(answers) and kind in ("binary", "choice")) or len(means) > 100:
             dots = None
         else:
             caption += f". Dots are participants, up to {MAX_DOTS} in a condition"

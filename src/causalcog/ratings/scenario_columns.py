@@ -58,8 +58,7 @@ def read_scenario(raw: Raw, study: RatingsData) -> dict[str, pd.Series]:
         if (
             name not in raw
             or prefix not in ("p", "actual")
-            or raw.blank(name).all()
-            and name not in AXES
+            or (raw.blank(name).all() and name not in AXES)
         ):
             continue
         # A structure that lacks the variable leaves its column empty.

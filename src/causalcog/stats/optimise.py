@@ -84,15 +84,3 @@ def unfolded(
     x: np.ndarray | float, low: np.ndarray | float = 0, high: np.ndarray | float = 1
 ) -> np.ndarray:
     return np.arcsin(np.sqrt((x - low) / (high - low)))
-
-
-def by_differences(values: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Objective:
-    """An objective, from a function that gives values alone."""
-
-    def objective(x: np.ndarray, which: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        here = values(x, which)
-        moved = np.array([values(x + STEP * unit, which) for unit in np.eye(x.shape[1])])
-        with np.errstate(invalid="ignore"):
-            return here, (moved.reshape(-1, len(x)) - here).T / STEP
-
-    return objective

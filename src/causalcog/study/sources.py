@@ -181,7 +181,7 @@ class Sources[Simulation](Strict):
                     f"`{section}` has no use for {name!r}.{suggestion(name, known) or hint}"
                 )
         for name in [*self.factors, *self.unclaimed_braces]:
-            if name in (*RESERVED, *self.layout.answers) and name in self.factors or ":" in name:
+            if (name in (*RESERVED, *self.layout.answers) and name in self.factors) or ":" in name:
                 raise ValueError(
                     f"a factor cannot be called {name!r}. List another name, and give the file's "
                     "under `columns`"

@@ -11,6 +11,7 @@ from causalcog.analyses.given import Findings, Given, Results
 from causalcog.labels import label
 from causalcog.plotting import GREY, PALETTE, Captioned, intervals, legend_below, new_figure
 from causalcog.ratings.surface.grid import Grid
+from causalcog.ratings.surface.knots import at_levels
 from causalcog.ratings.surface.likelihood import Distribution, distributions
 from causalcog.ratings.surface.repeats import design_effects
 from causalcog.stats.bootstrap import percentile_intervals
@@ -23,6 +24,7 @@ from causalcog.stats.stan.parameters import (
     positive_normal_tail,
 )
 from causalcog.stats.stan.rank_figure import rank_figure
+from causalcog.study.columns import AXES
 from causalcog.study.priors import RatingsPriors
 from causalcog.tables import select
 
@@ -70,6 +72,9 @@ def analyse(given: Given) -> Results:
     step = max(1, posterior.sizes["chain"] * posterior.sizes["draw"] // REPLICATES)
     thinned = {str(name): pooled(one[:, ::step]) for name, one in posterior.items()}
     grid, checks, histograms, repeats = Grid.of(trials, given.design), [], [], []
+    thinned["f"] = at_levels(
+        thinned["f"], grid.levels, [posterior[axis].to_numpy() for axis in AXES]
+    )
     for response, fitted in zip(given.design.responses, distributions(given.design, thinned)):
         effects, summary = design_effects(trials, response, grid.cells)
         own_checks, histogram = _check(trials[response], grid, fitted, effects, rng)

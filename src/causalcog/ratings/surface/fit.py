@@ -1,6 +1,6 @@
 """Fitting the Gaussian process: sufficient statistics, a pilot, then Stan."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy.special import logit
 
 from causalcog.ratings.surface.grid import Grid
 from causalcog.ratings.surface.kernel import jitter
+from causalcog.ratings.surface.knots import are_enough, at_knots, coarse_to_fine
 from causalcog.ratings.surface.likelihood import Distribution, distributions, statistics
 from causalcog.ratings.surface.normal_approximation import (
     joint_components,
@@ -51,11 +52,15 @@ def _answer_data(responses: list[Response], sums: list[np.ndarray]) -> StanData:
 
 
 def set_up(
-    runner: Runner, trials: pd.DataFrame, design: Design, priors: RatingsPriors, repeats: str
+    runner: Runner,
+    sums: list[np.ndarray],
+    knots: Sequence[np.ndarray],
+    design: Design,
+    priors: RatingsPriors,
 ) -> Setup:
-    grid, responses = Grid.of(trials, design), list(design.responses.values())
-    sums = cell_sums(trials, design, grid, repeats == "weight")
-    answers, (surfaces, *_), count = _answer_data(responses, sums), grid.shape, len(responses)
+    """`sums` are at the knots, which for a small grid are its levels."""
+    responses = list(design.responses.values())
+    answers, surfaces, count = _answer_data(responses, sums), len(sums[0]), len(responses)
 
     def at(mode: Mapping[str, Any]) -> list[Distribution]:
         return distributions(design, {name: np.asarray(one)[None] for name, one in mode.items()})
@@ -63,7 +68,7 @@ def set_up(
     def refresh(mode: dict[str, Any]) -> StanData:
         working = working_values(sums, at(mode))
         variance = (mode["alpha"] ** 2 * working["precision"]).max(axis=1)
-        return working | joint_components(grid, count, mode["rho"], variance, working["weight"])
+        return working | joint_components(knots, count, mode["rho"], variance, working["weight"])
 
     # Any ordinary point will do to start from. In order: log phi, low and gap for each slider; each
     # ordinal scale's log steps; then log rho, log alpha and omega for each
@@ -82,15 +87,15 @@ def set_up(
     data = {
         "S": surfaces,
         "R": count,
-        "I": grid.shape[1],
-        "J": grid.shape[2],
-        **dict(zip(AXES, grid.levels)),
-        "jitter_focal": jitter(grid.levels[0]),
-        "jitter_alternate": jitter(grid.levels[1]),
+        "I": len(knots[0]),
+        "J": len(knots[1]),
+        **dict(zip(AXES, knots)),
+        "jitter_focal": jitter(knots[0]),
+        "jitter_alternate": jitter(knots[1]),
         **answers,
         **priors.stan_data(),
         **working_values(sums, at(guess | {"f": flat, "steps": steps})),
-        **split_components(grid, count, np.array([], dtype=int)),
+        **split_components(sums[0].shape[1], count, np.array([], dtype=int)),
     }
     return run_pilot(runner.model, data, start, flat.size, refresh)
 
@@ -106,7 +111,6 @@ def fit_ratings(
         "slider": sliders,
         "step": [f"{name} {k}" for name, one in responses.items() for k in range(2, one.points)],
         "axis": list(AXES),
-        **dict(zip(AXES, map(list, grid.levels))),
     }
     dims = {"rho": ["structure", "axis"], "alpha": ["structure", "response"]}
     if len(responses) > 1:
@@ -118,5 +122,24 @@ def fit_ratings(
     if coords["step"]:
         dims["steps"] = ["step"]
     dims["f"] = ["structure", "response", *AXES]
-    setup = set_up(runner, trials, design, priors, repeats)
-    return runner.sample("gaussian_process", setup, dims, coords)
+    sums = cell_sums(trials, design, grid, repeats == "weight")
+    choices = [list(coarse_to_fine(levels)) for levels in grid.levels]
+    while True:
+        knots = [own[0] for own in choices]
+        setup = set_up(
+            runner, [at_knots(own, grid.levels, knots) for own in sums], knots, design, priors
+        )
+        fit = runner.sample(
+            "gaussian_process", setup, dims, coords | dict(zip(AXES, map(list, knots)))
+        )
+        rho = fit.draws["posterior"]["rho"].to_numpy()
+        too_few = [
+            own
+            for axis, own in enumerate(choices)
+            if own[1:]
+            and not all(are_enough(own[0], one) for one in np.moveaxis(rho[..., axis], -1, 0))
+        ]
+        if not too_few:
+            return fit
+        for own in too_few:
+            own.pop(0)

@@ -3,11 +3,10 @@
 Nothing here changes the posterior. It decides only how quickly the sampler moves through it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from causalcog.ratings.surface.grid import Grid
 from causalcog.ratings.surface.kernel import kernels
 from causalcog.ratings.surface.likelihood import Distribution
 
@@ -44,19 +43,23 @@ def working_values(sums: list[np.ndarray], guesses: list[Distribution]) -> dict[
         "precision_by_phi": (varying / (1 + phi))[..., 0],
         "working": (f + score / precision).mT,
         "pilot": f.mT,
-        "weight": (from_bounds + from_inside).sum(axis=1) / precision.sum(axis=1),
+        "weight": (from_bounds + from_inside).sum(axis=1).clip(0) / precision.sum(axis=1),
     }
 
 
 def joint_components(
-    grid: Grid, responses: int, rho: np.ndarray, variance: np.ndarray, weight: np.ndarray
+    knots: Sequence[np.ndarray],
+    responses: int,
+    rho: np.ndarray,
+    variance: np.ndarray,
+    weight: np.ndarray,
 ) -> dict[str, object]:
     """The smooth components if uneven cells tie them together, and otherwise none.
 
     Each argument has a row for each structure. `variance` is the prior's, over a typical cell's.
     """
     (focal_values, focal), (alternate_values, alternate) = (
-        np.linalg.eigh(kernels(levels, rho[:, axis])[0]) for axis, levels in enumerate(grid.levels)
+        np.linalg.eigh(kernels(levels, rho[:, axis])[0]) for axis, levels in enumerate(knots)
     )
     prior = np.einsum("s,si,sj->sij", variance, focal_values, alternate_values).reshape(
         weight.shape
@@ -64,17 +67,16 @@ def joint_components(
     largest = prior.max(axis=0)
     smooth = np.argsort(-largest, kind="stable")[: min(MAX_JOINT, (largest > SMOOTH).sum())]
 
-    i, j = np.divmod(smooth, grid.shape[2])
+    i, j = np.divmod(smooth, len(knots[1]))
     basis = (focal[:, :, None, i] * alternate[:, None, :, j]).reshape(*weight.shape, len(smooth))
     shrunk = basis * np.sqrt(prior / (1 + prior))[:, None, smooth]
     # The true posterior precision, in units of the one that independent components would have.
     ratios = 1 + np.linalg.eigvalsh(shrunk.mT @ ((weight - 1)[:, :, None] * shrunk))
     tied = ((ratios < 1 / TOLERATED) | (ratios > TOLERATED)).any()
-    return split_components(grid, responses, smooth if tied else smooth[:0])
+    return split_components(weight.shape[1], responses, smooth if tied else smooth[:0])
 
 
-def split_components(grid: Grid, responses: int, joint: np.ndarray) -> dict[str, object]:
+def split_components(cells: int, responses: int, joint: np.ndarray) -> dict[str, object]:
     """Stan's indices, from 1 and through all responses, of the joint and the single components."""
-    cells = grid.shape[1] * grid.shape[2]
     index = 1 + np.arange(responses * cells).reshape(responses, cells)
     return {"K": len(joint), "joint": index[:, joint], "single": np.delete(index, joint, 1).ravel()}

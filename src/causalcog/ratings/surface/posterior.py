@@ -1,5 +1,6 @@
 """Draws of the mean rating and the slopes in every cell, allowing for how people differ."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
@@ -10,13 +11,16 @@ from scipy import sparse
 
 from causalcog.ratings.surface.grid import Grid
 from causalcog.ratings.surface.kernel import draw_slopes
+from causalcog.ratings.surface.knots import at_levels
 from causalcog.ratings.surface.likelihood import Distribution, distributions, statistics
 from causalcog.ratings.surface.repeats import design_effects
 from causalcog.stats.sandwich import Widening, coordinates
 from causalcog.stats.stan.draws import pooled
+from causalcog.study.columns import AXES
 from causalcog.study.design import Design
 
 BLOCK = 2**19  # draws times cells held at once
+HELD, FEWEST_DRAWS = 2**21, 1000  # for a large grid, draws are thinned
 
 
 class Surfaces:
@@ -30,9 +34,22 @@ class Surfaces:
         repeats: str,
         rng: np.random.Generator,
     ) -> None:
-        self.draws = {str(name): pooled(one) for name, one in posterior.items()}
         self.trials, self.design, self.rng = trials, design, rng
-        self.grid = Grid.of(trials, design)
+        self.grid, self.knots = (
+            Grid.of(trials, design),
+            [posterior[axis].to_numpy() for axis in AXES],
+        )
+        count = posterior.sizes["chain"] * posterior.sizes["draw"]
+        step = max(
+            1,
+            min(
+                count // FEWEST_DRAWS,
+                count * len(design.responses) * math.prod(self.grid.shape) // HELD,
+            ),
+        )
+        self.draws = {str(name): pooled(one)[::step] for name, one in posterior.items()}
+        self._at_knots = self.draws["f"]
+        self.draws["f"] = at_levels(self._at_knots, self.grid.levels, self.knots)
         self.robust = repeats == "weight" and trials["participant"].duplicated().any()
 
     def _in_blocks(self) -> Iterator[tuple[slice, list[Distribution]]]:
@@ -78,9 +95,9 @@ class Surfaces:
 
     def slopes(self, axis: int) -> np.ndarray:
         """Of f, along the first axis, 0, or the second."""
-        f, rho, alpha = (self.draws[name] for name in ("f", "rho", "alpha"))
+        f, rho, alpha = self._at_knots, self.draws["rho"], self.draws["alpha"]
         omega = self.draws["omega"][..., None] if "omega" in self.draws else rho[..., :0]
-        levels = self.grid.levels
+        levels = self.knots[0], self.knots[1]
         if axis:
             f, rho, levels = f.mT, rho[..., ::-1], (levels[1], levels[0])
         each = (
@@ -88,4 +105,5 @@ class Surfaces:
             for s in range(f.shape[1])
         )
         slopes = np.stack([one.mT if axis else one for one in each], axis=2)
+        slopes = at_levels(slopes, self.grid.levels, self.knots)
         return self._widen(slopes.reshape(*slopes.shape[:2], -1))

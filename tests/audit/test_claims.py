@@ -1,8 +1,10 @@
 import pandas as pd
 import pytest
+from helpers import write_study
 
 from causalcog.audit.claims import KNOWN, NOT_REPRODUCED, REPRODUCED, audit
 from causalcog.audit.published import Published
+from causalcog.commands.check import check
 from causalcog.errors import UserError
 
 ROWS = {"model": ["a", "b"], "r": [0.704, 0.2], "low95": [0.61, -0.1], "high95": [0.8, 0.5]}
@@ -58,13 +60,26 @@ def test_a_reason_needs_a_check():
         verdicts(published=".1", **because())
 
 
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [({"table": "fit"}, "Did you mean 'fits'"), ({"where": {"model": ["a", "b"]}}, "2 rows")],
-)
-def test_a_wrong_lookup_is_an_error(change, message):
-    with pytest.raises(UserError, match=message):
-        verdicts(published=".7", **change)
+def test_a_gap_typed_in_is_no_reason():
+    assert verdicts(published=".60", **because(equals={"plus": -0.1})) == [NOT_REPRODUCED]
+    assert verdicts(published=".35", **because(equals={"times": 0.5})) == [NOT_REPRODUCED]
+
+
+def test_another_quantitys_interval_is_never_reproduced():
+    swapped = because(equals={"where": {"model": "b"}})
+    found = verdicts(published=".20", interval=["-.10", ".65"], interval_allowance=0.2, **swapped)
+    assert found == [KNOWN] * 3  # though .65 is within the allowance of its own .8
+
+
+def test_an_ambiguous_lookup_is_an_error():
+    with pytest.raises(UserError, match="2 rows"):
+        verdicts(published=".7", where={"model": ["a", "b"]})
+
+
+def test_a_mistyped_table_is_an_error(tmp_path):
+    (tmp_path / "p.yaml").write_text("claims: [{claim: a, published: 1, table: mean, column: n}]")
+    with pytest.raises(UserError, match="no table 'mean'. Did you mean 'means'"):
+        check(str(write_study(tmp_path, "", published="p.yaml")))
 
 
 @pytest.mark.parametrize(

@@ -3,19 +3,21 @@ from itertools import combinations, compress, permutations, product
 import numpy as np
 import pandas as pd
 import pytest
-from causalcog.learning.asymptotes import limits
-from causalcog.learning.information import all_tests, expected_gains, information_gain
 from helpers import simulated_learning
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import integrate, stats
 
 from causalcog.api import UserError, posterior
+from causalcog.learning.analyses.asymptotes import limits
 from causalcog.learning.devices import explanations
 from causalcog.learning.devices.events import Setting, events, joint_table, observation_likelihood
 from causalcog.learning.devices.graphs import devices, from_bits
+from causalcog.learning.devices.information import expected_gains
+from causalcog.learning.devices.options import all_tests
 from causalcog.learning.learners.ideal import BELIEFS, replay
 from causalcog.learning.simulate import FREE, OFF, ON, explain, run_devices
+from causalcog.learning.testing import information_gain
 from causalcog.study.simulations import LearningSimulation
 
 PAPER = Setting(3, 0.5, 0.1, 0.9)
@@ -168,7 +170,9 @@ def test_replay_of_uneven_sets_equals_one_set_at_a_time():
 
 def test_information_gain_is_the_expected_fall_in_entropy():
     belief = np.random.default_rng(1).dirichlet(np.ones(25))
-    for (on, off), gain in zip(all_tests(3), expected_gains(PAPER, belief[None])[0], strict=True):
+    for (on, off), gain in zip(
+        all_tests(3), expected_gains((PAPER,), belief[None, None])[0], strict=True
+    ):
         test = PAPER._replace(forced_on=on, forced_off=off)
         joints = [belief * observation_likelihood(test, state) for state in range(8)]
         after = sum(joint.sum() * stats.entropy(joint, base=2) for joint in joints if joint.sum())
@@ -184,7 +188,9 @@ def test_each_trial_gets_the_gain_of_its_own_test():
     history, names = [], [devices(3).name(device) for device in range(25)]
     for (_, row), chosen in zip(active.iterrows(), found["chosen"], strict=True):
         on, off = ((row.filter(like="forced_") == value).to_numpy() for value in ("on", "off"))
-        gains = expected_gains(PAPER, posterior(history).devices[names].to_numpy()[None])[0]
+        gains = expected_gains((PAPER,), posterior(history).devices[names].to_numpy()[None, None])[
+            0
+        ]
         assert chosen == pytest.approx(
             dict(zip(all_tests(3), gains))[from_bits(on), from_bits(off)]
         )
@@ -201,3 +207,33 @@ def test_asymptotes():
     )
     assert {one["known_parameters"] for one in found.values()} == {1}
     assert min(one["least_kl"] for one in found.values()) == pytest.approx(0.00053, abs=5e-6)
+
+
+def test_unknown_parameters_are_integrated_out_within_a_set():
+    trials = simulated_learning(participants=1, sets=1, nodes=2, conditions={"a": "observations"})
+    states = trials["active_A"] + 2 * trials["active_B"]
+
+    def likelihood(rate, strength, device):
+        return np.prod(
+            [observation_likelihood(Setting(2, rate, rate, strength), s)[device] for s in states]
+        )
+
+    marginal = np.array(
+        [integrate.dblquad(likelihood, 0, 1, 0, 1, [device])[0] for device in range(3)]
+    )
+    found = replay(trials.assign(p_root="unknown", p_nonroot="unknown", p_edge="unknown"))
+    np.testing.assert_allclose(found[BELIEFS].iloc[-1], marginal / marginal.sum())
+
+
+def test_gain_with_an_unknown_strength_is_about_the_device_alone():
+    settings = tuple(Setting(2, 0.1, 0.1, strength) for strength in (0.2, 0.9))
+    belief = np.random.default_rng(1).dirichlet(np.ones(6)).reshape(2, 3)
+    for (on, off), gain in zip(
+        all_tests(2), expected_gains(settings, belief[None])[0], strict=True
+    ):
+        tests = [one._replace(forced_on=on, forced_off=off) for one in settings]
+        joints = [
+            sum(b * observation_likelihood(t, s) for b, t in zip(belief, tests)) for s in range(4)
+        ]
+        after = sum(joint.sum() * stats.entropy(joint, base=2) for joint in joints if joint.sum())
+        assert gain == pytest.approx(stats.entropy(belief.sum(axis=0), base=2) - after, abs=1e-12)

@@ -1,12 +1,16 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import cleaned, refusal, simulated_learning, simulated_ratings
+from helpers import (
+    changed,
+    cleaned,
+    plain,
+    refusal,
+    simulated_ratings,
+)
 
 from causalcog.commands.check import clean_study
 from causalcog.errors import UserError
-from causalcog.learning.learners.ideal import replay
-from causalcog.learning.responses import edge_responses
 from causalcog.ratings.simulate import as_qualtrics_export
 from causalcog.study.load import load_study, parse_study
 
@@ -27,15 +31,8 @@ def ratings():
     return simulated_ratings(participants=8)
 
 
-def changed(table, row, **cells):
-    table = table.astype(object)
-    for column, value in cells.items():
-        table.loc[row, column] = value
-    return table
-
-
 def same(found, wanted):
-    pd.testing.assert_frame_equal(found, wanted.reset_index(drop=True), check_dtype=False)
+    pd.testing.assert_frame_equal(plain(found), wanted.reset_index(drop=True), check_dtype=False)
 
 
 def test_a_wide_export_gives_the_long_files_trials(tmp_path):
@@ -44,9 +41,9 @@ def test_a_wide_export_gives_the_long_files_trials(tmp_path):
     export.loc[2, "Status"] = "Survey Preview"
     export.to_csv(tmp_path / "export.csv", index=False)
     study = load_study("qualtrics_example").model_dump()
-    found = clean_study(parse_study(study | {"files": [str(tmp_path / "export.csv")]}))
+    found = clean_study(parse_study(study | {"files": [str(tmp_path / "export.csv")]})).tables
     same(found["clean"], trials.query("attention == 'Yes.' and participant != 'sim1'")[COLUMNS])
-    assert found["exclusions"].iloc[0].tolist() == ["Qualtrics preview or test", 1, 1]
+    assert found["exclusions"].iloc[0].tolist() == ["Qualtrics preview, test or spam", 1, 1]
 
 
 def test_rules_apply_in_order_and_account_for_every_row(tmp_path, ratings):
@@ -117,7 +114,6 @@ def test_scales_labels_and_bins(tmp_path):
     found = cleaned(tmp_path, data, scales={"judgment": [1, 7], "p_alternate": [0, 100]}, **keys)
     assert list(found["clean"]["judgment"]) == [0.75, 0, 0.5, 1]
     assert list(found["clean"]["p_focal"]) == [0.125, 0.125, 0.375, 0.875]
-    assert list(found["left_out"]["analysis"]) == ["confidence", "slopes along p_alternate"]
 
 
 def test_all_problems_are_listed_at_once(tmp_path, ratings):
@@ -155,8 +151,8 @@ def test_all_problems_are_listed_at_once(tmp_path, ratings):
         ({}, {"missing": [1]}, "also a possible value"),
         (
             {},
-            {"columns": {"p_focal": "p_focal", "p_alternate": "p_focal"}},
-            "names 'p_focal' twice",
+            {"columns": {"judgment": "judgment", "confidence": "judgment"}},
+            "names 'judgment' twice",
         ),
         (
             {},
@@ -195,7 +191,7 @@ def test_a_mistyped_age_is_listed_and_counted_as_missing(tmp_path, ratings):
         ["known", 7],
         ["missing", 1],
     ]
-    assert "row 2, column 'age': '72`'" in found["notes"]["note"][0]
+    assert "row 2, column 'age': the cell is not a number" in found["notes"]["note"][0]
 
 
 def test_a_wide_column_with_another_slider_number_is_not_overlooked(tmp_path):
@@ -240,7 +236,7 @@ def test_a_file_for_each_person_with_a_row_a_screen(tmp_path):
     )
     assert found["clean"][["judgment", "confidence"]].to_numpy().tolist() == [[0.8, 0.6], [0.2, 1]]
     assert found["demographics"]["mean"][0] == 30
-    assert "1 joined rows match no trial" in found["notes"]["note"][0]
+    assert "a joined row that matches no trial" in found["notes"]["note"][0]
     assert not [name for name in found if name != "clean" and "zq" in found[name].to_csv()]
 
 
@@ -264,101 +260,3 @@ def test_codes_for_one_column_and_free_text(tmp_path, ratings):
     )
     assert list(found["demographics"]["level"]) == ["known", "missing", "8 different answers"]
     assert found["clean"]["judgment"].notna().all()
-
-
-def test_what_a_condition_saw_by_default(tmp_path):
-    data = simulated_learning().replace({"explanations": "told"})
-    design = cleaned(tmp_path, data, kind="learning")["design"].set_index("condition")
-    assert design["evidence"].to_dict() == {
-        "observations": "observations",
-        "both": "both",
-        "told": "both",
-    }
-
-
-@pytest.mark.parametrize("evidence", ["explanations", "both"])
-def test_two_nodes_alike_need_an_explanation(tmp_path, evidence):
-    trials = simulated_learning(nodes=2, conditions={"a": evidence})
-    trials.loc[trials["trial"] > 1, trials.filter(like="explanation_").columns] = None
-    assert "states differed" in refusal(
-        tmp_path, trials, kind="learning", conditions={"a": evidence}
-    )
-
-
-def test_learning_rows_in_any_order_with_masking(tmp_path):
-    trials = simulated_learning()
-    conditions = {name: name for name in ("observations", "explanations", "both")}
-    shuffled = trials.assign(trial=trials["trial"] - 1).sample(frac=1, random_state=1)
-    found = cleaned(tmp_path, shuffled, kind="learning", conditions=conditions)["clean"]
-    assert list(found["trial"]) == list(trials["trial"])
-    assert (found["active_A"].isna() == (found["condition"] == "explanations")).all()
-    assert (found["explanation_x"].eq("") == (found["condition"] == "observations")).all()
-
-
-CYCLE = {"AB": "forward", "BC": "forward", "AC": "backward"}
-ALL_ON = {"active_A": 1, "active_B": 1, "active_C": 1, "explanation_x": "A", "explanation_y": "B"}
-
-
-@pytest.mark.parametrize(
-    ("rows", "cells", "message"),
-    [
-        (2, {"trial": 2}, "row 4, column 'trial': '2' is repeated"),
-        (3, {"trial": 6}, "row 5, column 'trial': '6' follows a gap"),
-        (1, {"explanation_x": "Q"}, "row 3, column 'explanation_x': 'Q' is not one of"),
-        (1, {"explanation_x": "D"}, "row 3, column 'explanation_x': 'D' is not a node"),
-        (1, {"response_AB": "left"}, "row 3, column 'response_AB': 'left' is not one of"),
-        (1, {"active_C": ""}, "row 3, column 'active_C': an empty cell gives no value"),
-        (1, {"force_C": "on"}, "'force_C' is nearly 'forced_C'"),
-        (1, {"active_F": 1}, "sixth node"),
-        (1, {"condition": "both"}, "row 3, column 'condition': 'both' differs from the first"),
-        (
-            slice(0, 3),
-            {f"true_{k}": v for k, v in CYCLE.items()},
-            "row 2, column 'true_AB': 'forward' is in a true graph that has a cycle",
-        ),
-        (
-            1,
-            ALL_ON | {"explanation_active": 0},
-            "row 3, column 'explanation_x': 'A' is part of an impossible trial: no device can",
-        ),
-        (
-            1,
-            {"forced_A": "off", "active_A": 1},
-            "impossible trial: no device can produce A forced off",
-        ),
-    ],
-)
-def test_bad_learning_trials(tmp_path, rows, cells, message):
-    assert message in refusal(
-        tmp_path,
-        changed(simulated_learning(conditions={"a": "both"}), rows, **cells),
-        kind="learning",
-    )
-
-
-def test_swapped_explanation_columns_are_caught(tmp_path):
-    swapped = {"explanation_x": "explanation_y", "explanation_y": "explanation_x"}
-    assert "the true device cannot" in refusal(
-        tmp_path, simulated_learning(), kind="learning", columns=swapped
-    )
-
-
-def test_a_cyclic_response_is_scored_edge_by_edge(tmp_path):
-    data = simulated_learning(participants=1, sets=1, conditions={"a": "both"}).assign(
-        **{f"response_{k}": v for k, v in CYCLE.items()}
-    )
-    trials = cleaned(tmp_path, data, kind="learning")["clean"]
-    edges = edge_responses(trials, replay(trials)).head(3)
-    assert list(edges["people"]) == [
-        data.loc[0, f"true_{pair}"] == CYCLE[pair] for pair in edges["pair"]
-    ]
-
-
-def test_parameters_by_condition(tmp_path):
-    data = simulated_learning(conditions={"weak": "observations", "strong": "observations"}).drop(
-        columns="p_edge"
-    )
-    assert "no column 'p_edge'" in refusal(tmp_path, data, kind="learning")
-    conditions = {"weak": {"p_edge": 0.6}, "strong": {"p_edge": 0.95}}
-    found = cleaned(tmp_path, data, kind="learning", conditions=conditions)["clean"]
-    assert found.groupby("condition")["p_edge"].first().to_dict() == {"weak": 0.6, "strong": 0.95}

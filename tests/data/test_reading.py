@@ -1,6 +1,7 @@
 """A file as people really save it gives the same trials as a clean one."""
 
 import io
+import zipfile
 
 import pandas as pd
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from causalcog.data.readers import sheet as reading
+from causalcog.data.readers.limits import MAX_BYTES
 from causalcog.tables import read_table, write_table
 
 HEADER = ["participant", "vignette", "structure", "p_focal", "p_alternate", "judgment"]
@@ -59,6 +60,11 @@ FORMS = {
     "qualtrics": text([["StartDate", *HEADER], LABELS, IMPORT_IDS, *DATED]),
     "qualtrics, two rows": text([["StartDate", *HEADER], LABELS, *DATED]),
     "qualtrics, header rows removed": text([["StartDate", *HEADER], *DATED]),
+    "qualtrics, translated": text([["StartDate", *HEADER], ["Startdatum", *LABELS[1:]], *DATED]),
+    "appended, with the header again": text([HEADER, *ROWS[:2], HEADER, ROWS[2]]),
+    "a cell of several lines": text(
+        [[*HEADER, "page"], *([*row, '"a, b, c, d, e, f, g,\nh, i"'] for row in ROWS)]
+    ),
     "qualtrics, legacy": "\ufeff"
     + text([["V1", "V2", *HEADER[1:]], ["ResponseID", "participant", *LABELS[2:]], *DATED]),
 }
@@ -86,7 +92,9 @@ def test_a_percentage_typed_in_a_workbook(tmp_path):
 
 def test_an_error_in_a_workbook_is_not_a_missing_rating(tmp_path):
     (tmp_path / "a.xlsx").write_bytes(workbook(data=[HEADER, *ROWS, [*ROWS[0][:-1], "#DIV/0!"]]))
-    assert "row 5, column 'judgment': '#DIV/0!'" in refusal(tmp_path, files=["a.xlsx"])
+    assert "row 5, column 'judgment': the cell is the spreadsheet error #DIV/0!" in refusal(
+        tmp_path, files=["a.xlsx"]
+    )
 
 
 def test_a_named_encoding(tmp_path):
@@ -119,6 +127,7 @@ def test_workbooks(tmp_path):
             text([[*HEADER, "note"], *([*row, '"so'] for row in ROWS[:2]), ROWS[2]]),
             "row 2: a cell opens with a quote",
         ),
+        (text([HEADER, ROWS[0], HEADER[::-1], ROWS[1][::-1]]), "row 3: a second header"),
         (None, "cannot be read"),
     ],
 )
@@ -130,14 +139,59 @@ def test_unreadable_files(tmp_path, data, message):
 def test_a_huge_file_is_refused_unread(tmp_path):
     write_study(tmp_path, "")
     with (tmp_path / "study.csv").open("wb") as file:
-        file.truncate(reading.MAX_BYTES + 1)
+        file.truncate(MAX_BYTES + 1)
     assert "over the limit of 500 MB" in refusal(tmp_path)
 
 
 @given(st.lists(st.text(st.sampled_from("=+-@'\",; aN1.é\n"), min_size=1), min_size=1))
 def test_labels_survive_a_table_and_never_start_a_formula(tmp_path_factory, labels):
-    path = tmp_path_factory.getbasetemp() / "labels.csv"
+    path = tmp_path_factory.getbasetemp() / "results" / "study" / "labels.csv"
     write_table(pd.DataFrame({"condition": labels, "n": -1}), path)
     assert list(read_table(path)["condition"]) == labels
     for cell in pd.read_csv(path, dtype=str, keep_default_na=False)["condition"]:
         assert cell[0] not in "=+-@" or not cell[1:].strip("1.")
+
+
+def saved(folder, edit):
+    book = Workbook()
+    for row in (HEADER, *ROWS):
+        book.active.append(row)
+    edit(book.active)
+    book.save(folder / "a.xlsx")
+    return {"files": ["a.xlsx"]}
+
+
+def test_a_percent_sign_that_is_only_shown(tmp_path):
+    def edit(sheet):
+        sheet["F2"].number_format = '0.0" %"'
+
+    assert cleaned(tmp_path, **saved(tmp_path, edit))["clean"]["judgment"][0] == 0.5
+
+
+def test_long_ids_keep_every_digit(tmp_path):
+    def edit(sheet):
+        for row in (2, 3, 4):
+            sheet[f"A{row}"] = 1_700_000_000_000_000 + row
+
+    assert cleaned(tmp_path, **saved(tmp_path, edit))["clean"]["participant"].nunique() == 3
+
+
+@pytest.mark.parametrize("cell", ["B3", "F3"])
+def test_a_formula_with_no_stored_value_is_refused_by_cell(tmp_path, cell):
+    message = refusal(tmp_path, **saved(tmp_path, lambda sheet: sheet.__setitem__(cell, "=1-1")))
+    assert "row 3" in message
+    assert "a formula with no stored value" in message
+
+
+def test_a_strict_workbook_gets_a_plain_message(tmp_path):
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook(data=[HEADER, *ROWS]))) as usual,
+        zipfile.ZipFile(tmp_path / "a.xlsx", "w") as strict,
+    ):
+        for name in usual.namelist():
+            content = usual.read(name).replace(
+                b"schemas.openxmlformats.org/officeDocument/2006",
+                b"purl.oclc.org/ooxml/officeDocument",
+            )
+            strict.writestr(name, content)
+    assert "Strict Open XML" in refusal(tmp_path, files=["a.xlsx"])

@@ -104,7 +104,7 @@ def test_a_model_that_would_be_lost_is_refused():
         ({"cause": "c"}, "Did you mean 'C'"),
         ({"actual": {"E": 0}}, "the equations give E = 1"),
         ({"equations": "E = C + A"}, "not always 0 or 1"),
-        ({"equations": "E = C and A and len('x')"}, "needs exactly one probability"),
+        ({"equations": "E = C and A and len('x')"}, "is not allowed"),
         ({"equations": "E = C and A.real"}, "is not allowed"),
         ({"equations": "E = C ** A"}, "is not allowed"),
         ({"equations": "import os"}, "not an equation"),
@@ -115,3 +115,19 @@ def test_a_model_that_would_be_lost_is_refused():
 def test_bad_structures(change, message):
     with pytest.raises(UserError, match=message):
         at({"equations": "E = C and A", "cause": "C", "p_alternate": "A"} | change, 0.5, 0.5)
+
+
+def test_effect_size_draws_a_cause_with_an_equation_afresh():
+    structure = {"equations": ["C = A or B", "E = A or C"], "actual": {"B": 0}, "cause": "C"}
+    found = at(structure | {"p_focal": "A", "p_alternate": "B"}, 0.5, 0.5, stability=0.7)
+    cause, effect = 1 - 0.15 * 0.85, 1 - 0.15 * 0.15 * 0.85
+    by_hand = 0.15 * sqrt(cause * (1 - cause) / (effect * (1 - effect)))
+    assert (
+        found.loc["effect_size", "mean"] == pytest.approx(by_hand) == pytest.approx(0.365, abs=5e-4)
+    )
+
+
+def test_one_cause_is_a_structure():
+    assert at({"equations": "E = C", "cause": "C"}, 0.3, 0.5).loc[
+        "crediting", "mean"
+    ] == pytest.approx(0.7)

@@ -51,3 +51,30 @@ def test_a_mirror_replaces_the_network(target, tmp_path, monkeypatch):
         obtain(f"{address}/file.csv", CHECKSUM, target)
     assert target.read_bytes() == BODY
     assert not requests
+
+
+def test_a_busy_server_is_asked_again_when_it_says(target, monkeypatch):
+    waits, replies = [], iter([(429, "7"), (503, None), (200, None)])
+    monkeypatch.setattr("urllib3.util.retry.time.sleep", waits.append)
+
+    def respond(handler):
+        status, after = next(replies)
+        handler.send_response(status)
+        handler.send_header("Content-Length", len(BODY))
+        if after:
+            handler.send_header("Retry-After", after)
+        handler.end_headers()
+        handler.wfile.write(BODY)
+
+    with serving(respond) as address:
+        obtain(f"{address}/file.csv", CHECKSUM, target)
+    assert (target.read_bytes(), waits) == (BODY, [7, 1])
+
+
+def test_no_server_fails_without_waiting(target, monkeypatch):
+    monkeypatch.setattr("urllib3.util.retry.time.sleep", (waits := []).append)
+    with serving(print) as address:
+        pass
+    with pytest.raises(UserError, match="no answer from the server"):
+        obtain(f"{address}/file.csv", CHECKSUM, target)
+    assert not waits

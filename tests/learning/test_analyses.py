@@ -1,0 +1,167 @@
+"""The analyses of a learning study, on responses worked by hand and on null data."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import analysed, simulated_learning
+from scipy import optimize
+
+from causalcog.audit.nam2023 import RowBootstrap, one_trial_behind
+from causalcog.learning.analyses.contrasts import clustered_contrasts, mixed_logit_contrasts
+from causalcog.learning.analyses.switches import switch_tables
+from causalcog.learning.learners.ideal import replay
+from causalcog.learning.persistence import Responders
+from causalcog.learning.responses import edge_responses
+from causalcog.learning.shares import Bootstrap
+from causalcog.tables import select
+
+# The device is A>B alone. On trials 2 and 3 people hear that A did not cause C, with both active and
+# then with neither.
+BY_HAND = """participant,set,trial,true_AB,true_AC,true_BC,explanation_x,explanation_y,explanation_active,explanation_positive,response_AB,response_AC,response_BC,p_root,p_nonroot,p_edge
+p,1,1,forward,none,none,A,B,1,1,forward,none,none,.5,.1,.9
+p,1,2,forward,none,none,A,C,1,0,forward,backward,forward,.5,.1,.9
+p,1,3,forward,none,none,A,C,0,0,none,none,forward,.5,.1,.9
+q,1,1,forward,none,none,A,B,1,1,backward,none,none,.5,.1,.9
+q,1,2,forward,none,none,A,C,1,0,forward,none,backward,.5,.1,.9
+q,1,3,forward,none,none,A,C,0,0,forward,none,forward,.5,.1,.9
+"""
+
+
+def learning(folder, data, *names, **keys):
+    return analysed(
+        folder,
+        data,
+        *(f"learning.analyses.{name}" for name in ("replay", *names)),
+        kind="learning",
+        **keys,
+    )
+
+
+def test_switches_and_denials_by_hand(tmp_path):
+    tables = learning(tmp_path, BY_HAND, "switches", "named_edge", "third_node")[0]
+    # Of 18 responses, 11 follow a right one (the empty display counts) and 4 of those leave it.
+    assert list(tables["switches"]["share"]) == pytest.approx([4 / 18, 4 / 11, 3 / 18, 3 / 7])
+    named = select(tables["named_edge"], source="people").set_index(["answer", "template"])["share"]
+    assert named["reverse"].to_dict() == {"counterfactual": 0, "factual": 0.5}
+    assert named["none"].to_dict() == {"counterfactual": 1, "factual": 0.5}
+    third = select(tables["third_node"], source="people").set_index("answer")["share"]
+    assert third[["z_to_y", "y_to_z", "x_to_z", "x_z_none"]].tolist() == [0.75, 0.25, 0.75, 0.25]
+
+
+def test_responders_who_differ_only_in_accuracy_are_on_the_baseline():
+    rng, parts = np.random.default_rng(1), []
+    for condition, accuracy in (("low", 0.42), ("high", 0.6)):
+        was, fresh = rng.random((2, 60_000)) < accuracy
+        right = np.where(rng.random(60_000) < 0.35, fresh, was)
+        rows = {
+            "participant": np.arange(60_000) % 50 + 50 * len(parts),
+            "previous": 1 - was,
+            "people": right * 1.0,
+        }
+        parts.append(pd.DataFrame(rows | {"condition": condition, "truth": 0}))
+    found = switch_tables(pd.concat(parts), Bootstrap(500, rng), ["low", "high"])[
+        "switch_differences"
+    ]
+    could = select(found, among="could_switch")
+    assert list(could["baseline"]) == pytest.approx([0.063, -0.063], abs=0.003)
+    assert (could["beyond_difference"].abs() < 0.01).all()
+
+
+def test_the_best_guess_beats_sampling_and_leaving_one_out_moves_no_other(tmp_path):
+    data = simulated_learning(participants=30)
+    alone, together = (
+        learning(tmp_path, data, *names)[0] for names in (["accuracy"], ["switches", "accuracy"])
+    )
+    pd.testing.assert_frame_equal(alone["accuracy"], together["accuracy"])
+    overall = select(alone["accuracy"], device="all").groupby("source")["share"].mean()
+    assert overall["chance"] == pytest.approx(1 / 3)
+    assert overall["best_guess"] > overall["model"] > overall["people"]
+
+
+def test_lapse_and_persistence_are_the_maximum_likelihood():
+    trials = simulated_learning(
+        participants=1, trials=10, persistence=0.6, conditions={"a": "both"}
+    )
+    edges = edge_responses(trials, replay(trials))
+    beliefs, response = (
+        edges.filter(regex="^p_(forward|backward|none)").to_numpy(),
+        edges["response"].to_numpy(),
+    )
+    chance, kept = (
+        beliefs[np.arange(len(edges)), response],
+        (edges["response"] == edges["previous"]).to_numpy(),
+    )
+    best = optimize.minimize(
+        lambda p: -np.log(p[1] * kept + (1 - p[1]) * ((1 - p[0]) * chance + p[0] / 3)).sum(),
+        [0.5, 0.5],
+        bounds=[(0.001, 0.999)] * 2,
+    )
+    fit = Responders.of(edges).fit(beliefs, response[None])
+    assert [fit["lapse"].item(), fit["persistence"].item()] == pytest.approx(best.x, abs=2e-3)
+
+
+@pytest.mark.parametrize("uses", ["explanations", "both"])
+def test_the_evidence_that_persistent_people_use_is_found(tmp_path, uses):
+    data = simulated_learning(
+        participants=40, trials=10, persistence=0.6, conditions={"saw both": uses}
+    )
+    tables, leads, _ = learning(tmp_path, data, "evidence")
+    assert leads[0].startswith(
+        f"A learner who uses {'the explanations alone' if uses == 'explanations' else 'both'}"
+    )
+    assert tables["evidence"]["persistence_both"][0] == pytest.approx(0.6, abs=0.1)
+
+
+def test_placebo_contrasts_within_people_who_repeat_their_answers():
+    settings = {
+        "conditions": {"a": "both", "b": "both"},
+        "within": True,
+        "persistence": 0.75,
+        "trials": 10,
+    }
+    trials = simulated_learning(**settings, participants=2400)
+    edges = edge_responses(trials, pd.DataFrame())
+    studies = [own for _, own in edges.groupby(pd.factorize(edges["participant"])[0] // 12)]
+    rates = [
+        np.mean([test(own, own["people"].to_numpy(), ["a", "b"])["p"][0] < 0.05 for own in studies])
+        for test in (clustered_contrasts, mixed_logit_contrasts)
+    ]
+    assert rates[0] < 0.1 < 0.25 < rates[1]  # of 200, so a true 5% passes 999 times in 1,000
+
+
+def test_a_condition_that_is_always_right_has_no_contrast():
+    edges = pd.DataFrame(
+        {"participant": np.arange(60) // 10, "condition": np.repeat(list("abc"), 20)}
+    )
+    correct = np.r_[np.ones(20), np.arange(20) % 2, np.arange(20) % 5 > 0]
+    found = mixed_logit_contrasts(edges, correct, list("abc"))["estimate"]
+    assert list(found) == pytest.approx([np.nan, np.nan, -np.log(4)], nan_ok=True, abs=1e-4)
+
+
+def test_resampling_people_sees_that_they_differ():
+    people = np.repeat(np.arange(100), 50)
+    rows = pd.DataFrame({"participant": people, "condition": "a", "hit": people % 2.0})
+    for kind, count in ((Bootstrap, 100), (RowBootstrap, 5000)):
+        draws = kind(4000, np.random.default_rng(1)).shares(rows, ["condition"]).draws
+        assert draws.std() == pytest.approx(0.5 / count**0.5, rel=0.05)
+
+
+def test_people_who_each_met_other_conditions_are_still_resampled():
+    rng = np.random.default_rng(1)
+    met = [(person, condition) for person in range(200) for condition in rng.permutation(12)[:6]]
+    rows = pd.DataFrame(met, columns=["participant", "condition"]).eval("hit = participant % 2")
+    rows.loc[len(rows)] = 0, 12, 1
+    shares = Bootstrap(2000, rng).shares(rows, ["condition"])
+    assert shares.draws[:, :12].std(axis=0) == pytest.approx(
+        0.5 / shares.groups["n"][:12] ** 0.5, rel=0.1
+    )
+    assert np.isnan(shares.table()["low95"][12])
+
+
+def test_the_papers_model_holds_the_previous_trials_belief():
+    trials = simulated_learning()
+    now, lagging = (
+        edge_responses(trials, one) for one in (replay(trials), one_trial_behind(replay(trials)))
+    )
+    earlier = now.groupby(["participant", "set", "pair"])["p_none"].shift().fillna(0.36)
+    np.testing.assert_allclose(lagging["p_none"], earlier)
