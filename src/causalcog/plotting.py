@@ -22,6 +22,7 @@ else:
 __all__ = ["Axes", "Figure", "SubFigure"]
 
 WIDTH = 7.0  # inches: a journal's two columns
+FONT = "DejaVu Sans"  # ships with matplotlib, so figures are the same everywhere
 GREY = "0.45"
 # Okabe and Ito's colours, then Paul Tol's, which stay apart under common kinds of colour blindness.
 PALETTE = [
@@ -39,25 +40,27 @@ class Captioned(NamedTuple):
 
 @cache
 def _set_style() -> None:
-    import seaborn as sns
+    from matplotlib import cycler, style
 
-    sns.set_theme(
-        context="paper",
-        style="ticks",
-        palette=PALETTE,
-        font="DejaVu Sans",  # ships with matplotlib, so figures are the same everywhere
-        font_scale=0.85,
-        rc={
+    # matplotlib's copy of seaborn's look, which spares each run half a second of imports.
+    style.use(["seaborn-v0_8-ticks", "seaborn-v0_8-paper"])
+    style.use(
+        {
+            "axes.prop_cycle": cycler(color=PALETTE),
             "axes.spines.top": False,
             "axes.spines.right": False,
             "figure.constrained_layout.h_pad": 0.06,
             "figure.constrained_layout.w_pad": 0.06,
-            "legend.frameon": False,
+            "font.family": [FONT],
+            **dict.fromkeys(["font.size", "axes.labelsize", "axes.titlesize"], 8.2),
+            **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], 7.5),
+            "patch.edgecolor": "w",
+            "patch.force_edgecolor": True,
             "xtick.major.size": 2.5,
             "ytick.major.size": 2.5,
             "pdf.fonttype": 42,  # journals refuse Type 3
             "text.parse_math": False,  # a label such as $x$ is text
-        },
+        }
     )
 
 
@@ -103,7 +106,7 @@ def legend_below(
     figure: Figure, *sources: Axes, columns: int = 4, title: str | None = None
 ) -> None:
     """One legend for the whole figure, with each label once."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in sources:
         handles, labels = axes.get_legend_handles_labels()
         entries |= dict(zip(labels, handles))

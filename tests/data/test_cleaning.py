@@ -236,7 +236,7 @@ def test_a_file_for_each_person_with_a_row_a_screen(tmp_path):
     )
     assert found["clean"][["judgment", "confidence"]].to_numpy().tolist() == [[0.8, 0.6], [0.2, 1]]
     assert found["demographics"]["mean"][0] == 30
-    assert "a joined row that matches no trial" in found["notes"]["note"][0]
+    assert "a joined row that matches no trial" in " ".join(found["notes"]["note"])
     assert not [name for name in found if name != "clean" and "zq" in found[name].to_csv()]
 
 

@@ -23,14 +23,19 @@ def to_sqlite(table, path, *names):
             table.to_sql(name, database, index=False)
 
 
+def for_r(table):
+    """The writer does not take pandas' own type of text."""
+    return table.astype(dict.fromkeys(table.select_dtypes("str"), "string[python]"))
+
+
 WRITERS = {
     "json": lambda table, path: table.to_json(path, orient="records"),
     "jsonl": lambda table, path: table.to_json(path, orient="records", lines=True),
     "db": to_sqlite,
     "parquet": lambda table, path: table.astype({"p_focal": np.float32}).to_parquet(path),
     "sav": pyreadstat.write_sav,
-    "rds": lambda table, path: rdata.write_rds(path, table),
-    "RData": lambda table, path: rdata.write_rda(path, {"trials": table, "note": "none"}),
+    "rds": lambda table, path: rdata.write_rds(path, for_r(table)),
+    "RData": lambda table, path: rdata.write_rda(path, {"trials": for_r(table), "note": "none"}),
     "xlsx": lambda table, path: table.to_excel(path, index=False),
 }
 NAMES = {
@@ -107,7 +112,7 @@ def test_a_matrix_from_r_keeps_its_rows(tmp_path):
     table = pd.DataFrame(
         {"participant": "a", "set": [1, 2], "trial": 1, "g": ["", ""], "response_AB": "none"}
     )
-    data = convert_python_to_r_data(table)
+    data = convert_python_to_r_data(for_r(table))
     matrix, listed = (
         convert_python_to_r_data(one).object for one in (graph, list(graph.T.reshape(4, 1)))
     )

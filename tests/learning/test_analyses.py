@@ -39,8 +39,9 @@ def learning(folder, data, *names, **keys):
 
 def test_switches_and_denials_by_hand(tmp_path):
     tables = learning(tmp_path, BY_HAND, "switches", "named_edge", "third_node")[0]
-    # Of 18 responses, 11 follow a right one (the empty display counts) and 4 of those leave it.
-    assert list(tables["switches"]["share"]) == pytest.approx([4 / 18, 4 / 11, 3 / 18, 3 / 7])
+    # With the empty display, p has 2, 3 and 1 edges right before each trial, and q has 2, 2 and 2.
+    # Of those 12, p leaves 3 and q 1. Of the other 6, p puts 2 right and q 1.
+    assert list(tables["switches"]["share"]) == pytest.approx([4 / 18, 4 / 12, 3 / 18, 3 / 6])
     named = select(tables["named_edge"], source="people").set_index(["answer", "template"])["share"]
     assert named["reverse"].to_dict() == {"counterfactual": 0, "factual": 0.5}
     assert named["none"].to_dict() == {"counterfactual": 1, "factual": 0.5}

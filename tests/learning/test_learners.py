@@ -35,7 +35,7 @@ VALUES = {
     "eta": 4,
     "w": 0.4,
     "tau": 0.2,
-    "lapse": 0.1,
+    "lapse": 0.2,
 }
 SPACE, RUNS = devices(3), 4000
 
@@ -158,7 +158,7 @@ def test_chances_are_those_of_the_process(name):
 )
 def test_simulated_learners_get_their_parameters_back(key):
     history, one = (
-        history_of(simulated_learning(**TESTED, participants=12, sets=60, trials=6)),
+        history_of(simulated_learning(**TESTED, participants=12, sets=150, trials=6)),
         LEARNERS[key],
     )
     fit = Fitter(one, [simulate(one, history, at_values(12), np.random.default_rng(1))], 12).fit()

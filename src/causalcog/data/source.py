@@ -68,7 +68,9 @@ class Source:
         self.previews = pd.Series(False, self.sheet.cells.index)
         self._index()
         if not self.file.join:
-            self.raw.count_dropped(qualtrics.NOT_A_RESPONSE, len(everyone - people), previews)
+            # An export has a row a person, which counts them where `prepare` is yet to name them.
+            previewers = len(everyone - people) if everyone else previews
+            self.raw.count_dropped(qualtrics.NOT_A_RESPONSE, previewers, previews)
             lost = max(0, len(people) - len(self._people())) if dropped else 0
             self.raw.count_dropped(f"dropped by {Path(script).name}", lost, dropped)
 

@@ -59,7 +59,7 @@ def clean(study: LearningData, paths: list[Path]) -> Cleaned:
     trials = trials.assign(**_parameters(raw, study, trials["condition"]), **_evidence(raw))
     if "tests" in raw:
         trials["tests"] = raw.text("tests")
-    trials = trials.astype(dict.fromkeys(trials.select_dtypes(["category", object]), "str"))
+    trials = trials.astype(dict.fromkeys(trials.select_dtypes(["category", "str", object]), "str"))
 
     consistency.check_columns(raw, trials, study)
     if not raw.problems:

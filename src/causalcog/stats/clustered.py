@@ -5,7 +5,7 @@ a t test with Satterthwaite's degrees of freedom. For a model that gives each co
 both reduce to sums over a sparse table of clusters by conditions.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -125,7 +125,10 @@ class Means:
         (estimates, *first), (second_estimates, *second) = (
             one._parts(contrasts) for one in (self, other)
         )
-        return _by_traces(contrasts, estimates + 0 * second_estimates, [first, second])  # type: ignore[list-item]
+        test = _by_traces(contrasts, estimates + 0 * second_estimates, [first, second])  # type: ignore[list-item]
+        # Two clusters can agree by luck, and Satterthwaite's rule then forgets that they are two.
+        pair = other.clusters.max() == 2 and np.isfinite(test.df_error)
+        return replace(test, df_error=test.df) if pair else test
 
 
 def _by_traces(
@@ -148,12 +151,14 @@ def _by_traces(
 
 
 def wilson(share: np.ndarray, n: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
+    """With the continuity correction. Without it, a share among 12 is covered as rarely as 89%."""
     z2 = ndtri(0.975) ** 2 / n
-    centre, reach = (
-        (share + z2 / 2) / (1 + z2),
-        np.sqrt(z2 * share * (1 - share) + z2**2 / 4) / (1 + z2),
-    )
-    return np.minimum(centre - reach, share).clip(0), np.maximum(centre + reach, share).clip(max=1)
+
+    def lower(p: np.ndarray) -> np.ndarray:
+        p = (p - 0.5 / n).clip(0)
+        return ((p + z2 / 2 - np.sqrt(z2 * p * (1 - p) + z2**2 / 4)) / (1 + z2)).clip(0)
+
+    return lower(share), 1 - lower(1 - share)
 
 
 def holm(p: np.ndarray) -> np.ndarray:

@@ -56,6 +56,9 @@ def read_json_lines(path: Path, name: str | None) -> pd.DataFrame:
 
 def read_sqlite(path: Path, name: str | None) -> pd.DataFrame:
     with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+        # A file that was cut short would otherwise read as one with fewer rows.
+        if (verdict := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+            raise sqlite3.DatabaseError(verdict)
         listing = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
         table = _pick(path, [row[0] for row in database.execute(listing)], name)
         rows = database.execute('SELECT * FROM "{}"'.format(table.replace('"', '""')))
@@ -77,7 +80,7 @@ def read_spss(path: Path, name: str | None) -> pd.DataFrame:
     import pyreadstat
 
     about = pyreadstat.read_sav(path, metadataonly=True)[1]
-    require_cells(path, (about.number_rows or 0) * about.number_columns)
+    require_cells(path, (about.number_rows or 0) * len(about.column_names))
     codes = pyreadstat.read_sav(path)[0]
     labelled = [column for column in about.variable_value_labels if column in codes]
     words = {

@@ -12,7 +12,7 @@ import numpy as np
 FEWEST = 11  # knots along an axis
 STENCIL = 6  # knots that each level is interpolated from
 # A length-scale of this many spacings keeps the error under 1% of the surface's SD.
-LEAST_LENGTH = 1.5
+LEAST_LENGTH = 2
 RARELY = 0.01  # of the draws, which may be rougher
 
 
@@ -21,7 +21,7 @@ def coarse_to_fine(levels: np.ndarray) -> Iterator[np.ndarray]:
     count = FEWEST
     while count + 1 < len(levels):
         yield np.linspace(levels[0], levels[-1], count)
-        count = 2 * count - 1
+        count += count // 2
     yield levels
 
 
