@@ -4,6 +4,8 @@ channels:
 dependencies:
   - python=3.12
   - cmdstan=2.39.0
+  - font-ttf-noto # these two, for labels in other scripts
+  - font-ttf-noto-cjk
   - packaging<26 # Snakemake's limit; pip cannot replace conda's copy
   - pip
   - pip:
@@ -27,7 +29,6 @@ dependencies:
       - requests==2.34.2
       - ruamel.yaml==0.19.1
       - scipy==1.18.1
-      - seaborn==0.13.2
       - snakemake==9.27.2
       - snakemake-executor-plugin-slurm==2.8.0
       - threadpoolctl==3.8.0

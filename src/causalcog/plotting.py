@@ -40,13 +40,11 @@ class Captioned(NamedTuple):
 
 @cache
 def _set_style() -> None:
-    from matplotlib import cycler, style
+    from matplotlib import style
 
-    # matplotlib's copy of seaborn's look, which spares each run half a second of imports.
-    style.use(["seaborn-v0_8-ticks", "seaborn-v0_8-paper"])
     style.use(
         {
-            "axes.prop_cycle": cycler(color=PALETTE),
+            "axes.prop_cycle": f"cycler(color={PALETTE})",
             "axes.spines.top": False,
             "axes.spines.right": False,
             "figure.constrained_layout.h_pad": 0.06,
@@ -54,8 +52,11 @@ def _set_style() -> None:
             "font.family": [FONT],
             **dict.fromkeys(["font.size", "axes.labelsize", "axes.titlesize"], 8.2),
             **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], 7.5),
-            "patch.edgecolor": "w",
-            "patch.force_edgecolor": True,
+            "legend.frameon": False,
+            "lines.linewidth": 1.2,
+            "lines.markersize": 4.8,
+            "lines.markeredgewidth": 0.8,
+            "patch.linewidth": 0.8,
             "xtick.major.size": 2.5,
             "ytick.major.size": 2.5,
             "pdf.fonttype": 42,  # journals refuse Type 3
@@ -119,6 +120,9 @@ def save_figure(
     figure: Figure, stem: Path, simulated: bool, claim: Callable[[list[Path]], None]
 ) -> None:
     """As PDF and PNG. `claim` is told of both files first."""
+    from causalcog.fonts import cover_labels
+
+    cover_labels(figure)
     if simulated:
         figure.suptitle(
             "Simulated data", x=0.995, ha="right", color=GREY, style="italic", size="small"

@@ -1,6 +1,7 @@
 """Result tables on disk.
 
-Users get CSV that is the same for one seed and safe in a spreadsheet. Later steps read a typed twin.
+Users get CSV that is the same for one seed and safe in a spreadsheet. Later steps read a typed
+twin.
 """
 
 import re

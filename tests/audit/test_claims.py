@@ -78,7 +78,7 @@ def test_an_ambiguous_lookup_is_an_error():
 
 def test_a_mistyped_table_is_an_error(tmp_path):
     (tmp_path / "p.yaml").write_text("claims: [{claim: a, published: 1, table: mean, column: n}]")
-    with pytest.raises(UserError, match="no table 'mean'. Did you mean 'means'"):
+    with pytest.raises(UserError, match=r"no table 'mean'. Did you mean 'means'"):
         check(str(write_study(tmp_path, "", published="p.yaml")))
 
 

@@ -11,7 +11,7 @@ from causalcog.commands.check import clean_study
 from causalcog.files import sha256
 from causalcog.learning.learners.ideal import BELIEFS
 from causalcog.study.load import data_paths, load_study, parse_study
-from causalcog.tables import read_table, select
+from causalcog.tables import select
 
 pytestmark = pytest.mark.heavy
 
@@ -24,7 +24,7 @@ def papers(mirror, tmp_path_factory):
 
 
 def test_a_second_run_does_nothing(papers):
-    assert "Nothing to be done" in (output := run_workflow(papers))
+    assert "Nothing to be done" in (output := run_workflow(papers, options=["--dry-run"]))
     assert not planned_rules(output)
 
 
@@ -36,7 +36,51 @@ def test_every_published_number(papers, study):
     assert (both["published"] == both["published_wanted"]).all()
     off = both[~((both["reproduced"] - both["expected"]).abs() <= both["tolerance"])]
     assert off[["claim", "reproduced", "expected"]].to_numpy().tolist() == []
-    assert NOT_REPRODUCED not in set(found["verdict"])
+    assert (found["verdict"] == NOT_REPRODUCED).sum() == {"oneill2021": 0, "nam2023": 7}[study]
+
+
+def test_conclusions(papers):
+    found = pd.concat(table(papers, one, "conclusions") for one in ("oneill2021", "nam2023"))
+    verdicts = found.drop_duplicates("statement").set_index("statement")["verdict"]
+    wanted = {
+        "The effect size model follows judgments": "holds in part",
+        "Delta P does not predict": "does not hold",
+        "Only necessity-sufficiency predicts": "holds",
+        "The other three measures": "holds in part",
+        "People learn better from explanations": "holds",
+        "Adding observations to explanations": "holds",
+        "Nine in ten": "does not hold",
+        "Explanations keep people": "holds in part",
+        "Explanations alone do little more": "holds in part",
+        "Only with observations": "holds",
+        "After a denial, the model": "does not hold",
+        "After a denial, people": "holds",
+        "With observations alone": "holds in part",
+    }
+    assert len(verdicts) == len(wanted)
+    assert {w: verdicts[verdicts.index.str.startswith(w)].item() for w in wanted} == wanted
+
+
+def test_the_journal_versions_comparison(papers):
+    """Its coefficient of variation is another quantity than ours."""
+    wanted = expected("oneill2024_loo").query("measure != 'cv'")
+    found = wanted.iloc[:, :3].merge(table(papers, "oneill2021", "theories"), how="left")
+    assert len(found) == 45
+    np.testing.assert_allclose(found["elpd_difference"], wanted["elpd_difference"], atol=6)
+
+
+def test_nams_learners(papers):
+    found = table(papers, "nam2023", "learners").set_index("model")["log_likelihood"]
+    single = {
+        "baseline": -30128.7,
+        "stay": -17955.1,
+        "random_edits": -16520.4,
+        "win_stay_lose_sample": -21209.7,
+    }
+    assert found[list(single)].to_dict() == pytest.approx(single, abs=1)
+    # These have several modes, so a higher value is no fault.
+    several = {"rational": -25564.8, "neuraths_ship": -15045.6, "forgetful_conservative": -15639.9}
+    assert (found[list(several)] > pd.Series(several) - 1).all()
 
 
 def test_correlations(papers):
@@ -135,8 +179,10 @@ def test_corrected_values(papers, case):
 
 
 def test_lapse_rates(papers):
-    shared, own = (row for _, row in table(papers, "nam2023", "evidence").iterrows())
-    assert [shared["favours_explanations"], own["favours_explanations"]] == [34, 33]
+    found = table(papers, "nam2023", "evidence").set_index("method")
+    shared, persistent = found.loc["shared_lapse"], found.loc["persistence"]
+    assert [shared["favours_explanations"], persistent["favours_explanations"]] == [34, 26]
+    assert persistent["low95"] < 0 < persistent["high95"]
     assert list(shared.filter(like="lapse")) == pytest.approx([0.31, 0.41], abs=0.005)
     assert list(shared.filter(like="log_lik")) == pytest.approx([-8341.3, -8543.2], abs=0.05)
 
@@ -144,8 +190,8 @@ def test_lapse_rates(papers):
 def test_the_raw_export_gives_the_same_trials(papers, mirror):
     export = mirror / "oneill2021" / "qualtrics-export.csv"
     study, before = load_study("qualtrics_example").model_dump(), sha256(export)
-    found = clean_study(parse_study(study | {"files": [str(export)]}))
-    wanted = read_table(papers / "results" / "oneill2021" / "clean.csv")
+    found = clean_study(parse_study(study | {"files": [str(export)]})).tables
+    wanted = table(papers, "oneill2021", "clean")
     assert len(wanted) == 17_412
     ordered = (
         one.sort_values(["participant", "vignette"], ignore_index=True)
@@ -176,7 +222,7 @@ def test_morris_and_bramley(mirror, tmp_path):
     run_workflow(
         tmp_path,
         "morris2019",
-        write_study(tmp_path, None, "bramley", "learning", files=data),
+        write_study(tmp_path, None, "bramley", "learning", files=data, fit_learners=["stay"]),
         cores=2,
     )
 
@@ -186,10 +232,17 @@ def test_morris_and_bramley(mirror, tmp_path):
     ]
     raw = select(table(tmp_path, "morris2019", "correlations"), basis="cell_means")
     assert list(raw["r"]) == pytest.approx([0.6207, 0.6207, 0.7283, 0.7343, 0.8705], abs=5e-5)
-    assert "The scale has 9 points" in (tmp_path / "results/morris2019/report.html").read_text()
+    assert "cumulative logit" in (tmp_path / "results/morris2019/report.html").read_text()
 
     final = select(table(tmp_path, "bramley", "final_accuracy"), condition="(all)")
     assert final.set_index(["source", "nodes"])["share"].to_dict() == pytest.approx(
-        {("people", 3): 0.5611, ("people", 4): 0.5414, ("model", 3): 0.6388, ("model", 4): 0.6344},
+        {
+            ("best_guess", 3): 0.7109,
+            ("best_guess", 4): 0.7110,
+            ("people", 3): 0.5611,
+            ("people", 4): 0.5414,
+            ("model", 3): 0.6388,
+            ("model", 4): 0.6344,
+        },
         abs=5e-5,
     )

@@ -1,4 +1,4 @@
-"""Files that could be read in more than one way give the right values, or a message that says why not."""
+"""Files that could be read in several ways give the right values, or say why they cannot."""
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,10 @@ def test_a_percentage_on_each_kind_of_scale(tmp_path, scale, plain, wanted):
     assert list(found["clean"]["judgment"]) == [wanted, wanted, 1]
 
 
-WIDE = "id,cause_cards,cause_dice,cause_cards_Page Submit,cause_cards_Click Count{}\na,.8,.9,12,2{}\nb,.7,.6,8,1{}\n"
+WIDE = (
+    "id,cause_cards,cause_dice,cause_cards_Page Submit,cause_cards_Click "
+    "Count{}\na,.8,.9,12,2{}\nb,.7,.6,8,1{}\n"
+)
 BY_STORY = {"participant": "id", "judgment": "cause_{vignette}"}
 
 

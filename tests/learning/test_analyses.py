@@ -15,8 +15,8 @@ from causalcog.learning.responses import edge_responses
 from causalcog.learning.shares import Bootstrap
 from causalcog.tables import select
 
-# The device is A>B alone. On trials 2 and 3 people hear that A did not cause C, with both active and
-# then with neither.
+# The device is A>B alone. On trials 2 and 3 people hear that A did not cause C, with both active
+# and then with neither.
 BY_HAND = """participant,set,trial,true_AB,true_AC,true_BC,explanation_x,explanation_y,explanation_active,explanation_positive,response_AB,response_AC,response_BC,p_root,p_nonroot,p_edge
 p,1,1,forward,none,none,A,B,1,1,forward,none,none,.5,.1,.9
 p,1,2,forward,none,none,A,C,1,0,forward,backward,forward,.5,.1,.9
@@ -24,7 +24,7 @@ p,1,3,forward,none,none,A,C,0,0,none,none,forward,.5,.1,.9
 q,1,1,forward,none,none,A,B,1,1,backward,none,none,.5,.1,.9
 q,1,2,forward,none,none,A,C,1,0,forward,none,backward,.5,.1,.9
 q,1,3,forward,none,none,A,C,0,0,forward,none,forward,.5,.1,.9
-"""
+"""  # noqa: E501
 
 
 def learning(folder, data, *names, **keys):

@@ -158,7 +158,7 @@ def test_chances_are_those_of_the_process(name):
 )
 def test_simulated_learners_get_their_parameters_back(key):
     history, one = (
-        history_of(simulated_learning(**TESTED, participants=12, sets=150, trials=6)),
+        history_of(simulated_learning(**TESTED, participants=12, sets=100, trials=9)),
         LEARNERS[key],
     )
     fit = Fitter(one, [simulate(one, history, at_values(12), np.random.default_rng(1))], 12).fit()
@@ -221,12 +221,13 @@ def test_a_response_with_a_loop_is_not_scored():
     fit = select(
         fit_learners(trials, fit_learners=["stay"])["learners_by_participant"], model="stay"
     ).iloc[0]
-    # One change from the empty graph and two repeats: the best lapse rate solves 1 / e = 2 x .96 / (1 - .96 e).
+    # One change from the empty graph and two repeats: the best lapse rate solves 1 / e = 2 x .96 /
+    # (1 - .96 e).
     assert (fit["trials"], fit["lapse"]) == (3, pytest.approx(1 / 2.88, abs=1e-4))
 
 
 def test_two_candidates(tmp_path):
-    """A chain against a common cause. Turning B on tells them apart, and turning A on barely does."""
+    """A chain against a common cause. Turning B on tells them apart; A barely does."""
     chain, fork = (
         {f"{p}_{k}": v for k, v in zip(["AB", "AC", "BC"], [STATES[0], *own])}
         for p, own in (("true", ("none", "forward")), ("foil", ("forward", "none")))

@@ -75,7 +75,7 @@ def test_knots_leave_the_posterior_within_monte_carlo_error(ratings_runner, monk
     coarse = fitted(ratings_runner, trials)
     monkeypatch.setattr(knots, "FEWEST", 20)
     full = fitted(ratings_runner, trials)
-    assert (len(coarse.knots[0]), len(full.knots[0])) == (11, 20)
+    assert (len(coarse.knots[0]), len(full.knots[0])) == (13, 20)
     for a, b in ((coarse.means, full.means), (coarse.slopes(0), full.slopes(0))):
         # Two means of 1,000 effective draws differ with an SD of .045 of the posterior's.
         assert np.max(np.abs(a.mean(axis=0) - b.mean(axis=0)) / b.std(axis=0)) < 0.18

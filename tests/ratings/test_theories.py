@@ -99,7 +99,8 @@ def test_choices_among_causes_in_several_worlds():
             "actual_B": rng.integers(2, size=300),
         }
     )
-    # For A or B with A present, delta P is 1 - P(B) for A, and for B 1 - P(A) if present, and minus that if absent.
+    # For A or B with A present, delta P is 1 - P(B) for A, and for B 1 - P(A) if present, and minus
+    # that if absent.
     strength = np.column_stack([np.full(300, 0.6), (1 - data["p_A"]) * (2 * data["actual_B"] - 1)])
     picked = (rng.random(300) < expit(3 * (strength[:, 1] - strength[:, 0]))).astype(int)
     best = optimize.minimize_scalar(

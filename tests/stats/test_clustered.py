@@ -62,7 +62,9 @@ def test_one_answer_a_person_gives_welchs_t_and_two_the_paired_test():
 @pytest.mark.parametrize("yes", [0, 3, 12])
 def test_shares_have_wilsons_interval(yes):
     found = Means(np.arange(12) < yes, np.zeros(12, int), np.arange(12), 1, step=1).intervals(True)
-    assert np.ravel(found) == pytest.approx(stats.binomtest(yes, 12).proportion_ci(method="wilsoncc"))
+    assert np.ravel(found) == pytest.approx(
+        stats.binomtest(yes, 12).proportion_ci(method="wilsoncc")
+    )
 
 
 def test_unanimous_groups_are_not_infinitely_sure():

@@ -89,7 +89,7 @@ def test_the_gaussian_process_is_the_papers(ratings_runner, design, joint):
 
 
 def test_an_ordinal_likelihood_is_a_cumulative_logit_beside_a_slider(ratings_runner):
-    """Moving one answer from one point to another changes the density by the ratio of their chances."""
+    """Moving an answer between two points changes the density by the ratio of their chances."""
     trials = simulated_ratings()
     trials["judgment"] = (4 * trials["judgment"]).round() / 4
     design = grid_design(trials)

@@ -1,4 +1,4 @@
-"""What an analysis declares, and what it leaves for the report. docs/architecture.md has an example."""
+"""What an analysis declares, and leaves for the report. docs/architecture.md has an example."""
 
 from dataclasses import dataclass
 
@@ -9,9 +9,10 @@ NOT_TABLES = ("posterior", "learner_fits")  # what else an analysis may need
 
 @dataclass(frozen=True)
 class Analysis:
-    """A module's `ANALYSIS`. Its values are literals, so that Snakemake need not import the science.
+    """A module's `ANALYSIS`. Its values are literals, so Snakemake need not import the science.
 
-    Beside it the module has `analyse(given)`, and any of `why_not`, `findings`, `methods` and `figures`.
+    Beside it the module has `analyse(given)`, and any of `why_not`, `findings`, `methods` and
+    `figures`.
     """
 
     title: str

@@ -113,7 +113,8 @@ class _Writer:
             if across < ALPHA:
                 text += f", and this holds across vignettes ({p_value(across)})"
             else:
-                text += f", but this is clear only for the vignettes used (across vignettes, {p_value(across)})"
+                text += ", but this is clear only for the vignettes used "
+                text += f"(across vignettes, {p_value(across)})"
         return f"{capitalised(text)}."
 
     def _size(self, row: pd.Series) -> str:
@@ -128,7 +129,10 @@ class _Writer:
         )
         if len(margins) > 2:
             verb = "differs" if clear else "shows no clear difference"
-            return f"{self.subject} {verb} with {name} ({statistic}), running from {bottom} for {low} to {top} for {high}"
+            return (
+                f"{self.subject} {verb} with {name} ({statistic}), running from {bottom} for "
+                f"{low} to {top} for {high}"
+            )
         sign = 1 if ends[0] == self.factors[names[0]][0] else -1
         bounds = sorted([sign * row["low95"], sign * row["high95"]])
         size = self.scale.difference(
@@ -151,19 +155,22 @@ class _Writer:
                 size = (
                     f": the difference of differences is {self.scale.difference(row, 'estimate')}"
                 )
-            return f"{listed(map(term, names))} show no clear interaction in {self.subject}{size} ({statistic})"
+            return (
+                f"{listed(map(term, names))} show no clear interaction in "
+                f"{self.subject}{size} ({statistic})"
+            )
         focus = min(
             reversed(names), key=lambda name: (len(self.factors[name]), name == "structure")
         )
         others = [term(name) for name in names if name != focus]
-        text = (
-            f"{listed(map(term, names))} interact ({statistic}): how {self.subject} differs with "
-            f"{term(focus)} depends on {listed(others)}{' together' * (len(others) > 1)}"
-        )
+        text = f"{listed(map(term, names))} interact ({statistic})"
         simple = select(self.simple, under=row["effect"], effect=focus).dropna(subset="estimate")
         if simple.empty:
-            return text
-        lead = f"{text}, since {simple['contrast'].iloc[0]}"
+            return (
+                f"{text}: how {self.subject} differs with {term(focus)} depends on "
+                f"{listed(others)}{' together' * (len(others) > 1)}"
+            )
+        lead = f"{text}: in {self.subject}, {simple['contrast'].iloc[0]}"
         if len(simple) > MAX_LISTED:
             low, high = (
                 self._at(simple.loc[one])

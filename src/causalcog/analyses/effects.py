@@ -110,7 +110,8 @@ def methods(given: Given) -> str:
     shares = any(step_of(given.design, name) == 1 for name in given["means"]["response"])
     text = (
         "Means are of the raw answers. Their errors are clustered by participant (CR2, with "
-        f"Satterthwaite's degrees of freedom){', and shares have continuity-corrected Wilson intervals' * shares}."
+        f"Satterthwaite's degrees of "
+        f"freedom){', and shares have continuity-corrected Wilson intervals' * shares}."
     )
     if len(effects := given["effects"]):
         text += " Effects are contrasts among the unweighted means of the conditions."

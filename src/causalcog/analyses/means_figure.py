@@ -102,11 +102,11 @@ def _draw(
             scale.low + scale.span * rows[one] for one in ("mean", "low95", "high95")
         )
         axes.vlines(x, low, high, "0.1", linewidth=1.4, zorder=3)
-        style = {"color": colour, "mec": "0.1", "mew": 0.7, "markersize": 6, "zorder": 4}
+        style: dict = {"color": colour, "mec": "0.1", "mew": 0.7, "markersize": 6, "zorder": 4}
         axes.plot(x, mean, marker(number), label=wrapped(value, 22), **style)
     shown = np.arange(0, len(ticks), -(-len(ticks) // 20))
     labels = [wrapped(ticks[at], 14) for at in shown]
-    slanted = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if len(ticks) > 7 else {}
-    axes.set_xticks(shown, labels, **slanted)
+    slanted: dict = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    axes.set_xticks(shown, labels, **(slanted if len(ticks) > 7 else {}))
     ends = scale.low + scale.span * np.array([-0.04, 1.04])
     axes.set(xlabel=capitalised(term(along)), xlim=(-0.6, len(ticks) - 0.4), ylim=ends)

@@ -190,7 +190,8 @@ def findings(given: Given) -> Findings:
             verdicts.eq(one).sum() for one in ("holds", "holds in part", "does not hold")
         )
         parts.append(
-            f"of {counted(held + partly + failed, 'conclusion')} tested, {held} held, {partly} held in part and {failed} did not"
+            f"of {counted(held + partly + failed, 'conclusion')} tested, {held} held, {partly} "
+            f"held in part and {failed} did not"
         )
     if parts:
         yield Lead(rank=29, text=capitalised("; ".join(parts) + "."))

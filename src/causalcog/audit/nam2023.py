@@ -128,7 +128,7 @@ def analyse(given: Given) -> Results:
             floored(people, one, responses)["log_likelihood"]
             for one in evidence.rival_beliefs(both, replay).values()
         )
-        counts = {
+        counts: dict = {
             "favours_explanations": (alone > together).sum(),
             "favours_both": (alone < together).sum(),
         }

@@ -122,7 +122,8 @@ class Published(Strict):
         known = [claim.known for claim in self.claims if claim.known]
         changes = [change for one in known for change in one.between or [one.equals] if change]
         findings = [finding for one in self.conclusions for finding in one.findings]
-        return {one.table for one in (*self.claims, *findings, *changes) if one.table}
+        tables = [*(one.table for one in self.claims), *(one.table for one in findings)]
+        return set(filter(None, [*tables, *(one.table for one in changes)]))
 
     @field_validator("claims", mode="before")
     @classmethod

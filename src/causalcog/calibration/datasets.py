@@ -4,7 +4,7 @@ The draws are made the plain way, with a dense covariance and numerical derivati
 so that they share none of the programs' shortcuts.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -33,9 +33,18 @@ type Experiment = Callable[[Runner, np.random.Generator], tuple[Fit, Quantities]
 # Narrow, and the same for simulating and fitting. Under the defaults most datasets would have no
 # rating inside the scale.
 RATINGS_PRIORS = RatingsPriors(
-    rho_shape=6, rho_scale=2.5, alpha_sd=0.7, omega_eta=3,
-    phi_mean=6, phi_sd=1.5, low_mean=-2, low_sd=0.5, gap_mean=4, gap_sd=0.7, step_sd=1.5,
-)  # fmt: skip
+    rho_shape=6,
+    rho_scale=2.5,
+    alpha_sd=0.7,
+    omega_eta=3,
+    phi_mean=6,
+    phi_sd=1.5,
+    low_mean=-2,
+    low_sd=0.5,
+    gap_mean=4,
+    gap_sd=0.7,
+    step_sd=1.5,
+)
 LEARNING_PRIORS = LearningPriors(intercept_sd=0.7, slope_sd=0.15, participant_sd=0.7)
 LEVELS = np.array([0.2, 0.5, 0.9]), np.array([0.1, 0.4, 0.7, 1.0])
 # Ratings in each cell: even in half the datasets, and uneven enough in the rest to take the
@@ -81,7 +90,7 @@ def ratings_experiment(
         joint[:, i, :, j].reshape(2, -1) for i, j in ((0, 0), (1, 0), (0, 1))
     )
 
-    def answers(latent: np.ndarray) -> list[Ordinal] | list[OrderedBeta]:
+    def answers(latent: np.ndarray) -> Sequence[Ordinal | OrderedBeta]:
         if points:
             return [
                 Ordinal(own, cutpoints(step, len(step) // 2)) for own, step in zip(latent, steps)
@@ -102,9 +111,14 @@ def ratings_experiment(
         Response(kind="ordinal", points=count, anchor=(count - 2) // 2) for count in points
     ] or [Response(kind="slider")] * 2
     design = Design(
-        kind="ratings", simulated=True, responses=dict(zip(RATINGS, kinds)), factors={}, within=False,
-        conditions=list(AXES), axes=list(AXES),
-    )  # fmt: skip
+        kind="ratings",
+        simulated=True,
+        responses=dict(zip(RATINGS, kinds)),
+        factors={},
+        within=False,
+        conditions=list(AXES),
+        axes=list(AXES),
+    )
     trials = pd.DataFrame(shown | ratings)
     fit = fit_ratings(runner, trials, design, priors, "ignore")
 

@@ -82,7 +82,8 @@ class Engine:
             except Exception as error:
                 cause = error if isinstance(error, UserError) else repr(error)
                 raise UserError(
-                    f"The model {model.__name__!r} failed: {cause}. It must return kappa for each world."
+                    f"The model {model.__name__!r} failed: {cause}. It must return "
+                    f"kappa for each world."
                 ) from None
         return np.hstack(blocks)
 

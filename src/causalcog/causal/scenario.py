@@ -142,6 +142,7 @@ def _sources(
         if variable not in sources:
             raise Incomplete(
                 f"In the structure {name!r}, {variable!r} has no equation, so theories need its "
-                f"probability: as `p_focal`, `p_alternate` or `p_{variable}`, or under `probabilities`."
+                f"probability: as `p_focal`, `p_alternate` or `p_{variable}`, or "
+                f"under `probabilities`."
             )
     return {variable: sources[variable] for variable in structure.exogenous}

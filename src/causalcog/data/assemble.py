@@ -60,7 +60,7 @@ def assemble(study: Sources, paths: list[Path]) -> Raw:
 def _read(
     raw: Raw, study: Sources, paths: list[Path], names: dict[str, str], joined: bool
 ) -> list[Part]:
-    parts, unreadable, empty = [], [], []
+    parts, unreadable, empty = [], list[str](), list[str]()
     for file, path in zip(study.files, paths):
         if bool(file.join) != joined:
             continue
@@ -87,8 +87,8 @@ def _read(
 
 
 def _drop_namesakes(raw: Raw, study: RatingsData) -> None:
-    """A file may use `cause` or `choice` for something else. Unless the study asks for such a column,
-    it counts only if it names variables or, for a choice, if there is no other answer."""
+    """A file may use `cause` or `choice` for something else. Unless the study asks for such a
+    column, it counts only if it names variables or, for a choice, if there is no other answer."""
     asked = {
         *study.factors,
         *study.labels,

@@ -109,7 +109,8 @@ def _note_braces(source: Source, study: Sources, slots: list[Slot]) -> None:
         if brace not in study.braces and (doubts := braces.doubtful(values)):
             trials = ", ".join([one for one in values if one not in doubts][:4])
             source.raw.problems.append(
-                f"{source.path}: {{{brace}}} also matches {', '.join(map(repr, doubts[:4]))}, which "
+                f"{source.path}: {{{brace}}} also matches "
+                f"{', '.join(map(repr, doubts[:4]))}, which "
                 f"may not be trials. List those that are, as in `braces: {{{brace}: [{trials}]}}`"
             )
 

@@ -16,7 +16,7 @@ MAX_FACTORS = 6
 
 
 def read_factors(raw: Raw, study: Sources, read_already: Iterable[str]) -> dict[str, pd.Series]:
-    """Those that the study lists, and braces that tell trials apart and are used for nothing else."""
+    """Those that the study lists, and otherwise unused braces that tell trials apart."""
     names = [name for name in study.factors if name not in set(read_already)]
     for brace in study.unclaimed_braces:
         if raw.text(brace).nunique() > 1:
@@ -59,7 +59,7 @@ def levels_in_order(column: pd.Series, study: Sources) -> list[Level]:
 def choose_factors(
     raw: Raw, trials: pd.DataFrame, candidates: Iterable[str], study: Sources
 ) -> dict[str, list[Level]]:
-    """Of the candidates, in order, those that tell conditions apart that the earlier ones do not."""
+    """The candidates that tell conditions apart that the earlier ones do not."""
     names = list(dict.fromkeys(candidates))
     conditions = trials[names].drop_duplicates() if names else trials[:1]
     chosen: list[str] = []

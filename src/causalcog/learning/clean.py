@@ -82,13 +82,15 @@ def clean(study: LearningData, paths: list[Path]) -> Cleaned:
     asked = (positions(trials, per_pair("true"), STATES) >= 0).sum()
     if blank := asked - answers.sum():
         raw.notes.append(
-            f"{blank:,} of {counted(asked, 'answer')} about an edge are blank. Accuracy is over "
+            f"{blank:,} of {counted(int(asked), 'answer')} about an edge are blank. "
+            f"Accuracy is over "
             "the rest."
         )
     left_out = {}
     if any((true_devices(group, nodes) < 0).any() for nodes, group in by_nodes(trials)):
         left_out["replay"] = (
-            "A true graph has a loop, which the ideal learner does not allow. People are analysed alone."
+            "A true graph has a loop, which the ideal learner does not allow. People "
+            "are analysed alone."
         )
     elif counts["evidence"].eq("").all():
         left_out["replay"] = (

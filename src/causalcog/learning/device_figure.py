@@ -69,9 +69,15 @@ def device_figure(tables: Tables) -> Captioned:
         bars[-1].plot([], [], " ", label=f"The {MAX_TYPES} commonest of {len(commonest)} types")
     legend_below(figure, *bars, columns=4 if columns > 3 else 3)
     shown = {name for axes in bars for name in axes.get_legend_handles_labels()[1]}
-    caption = "Accuracy by type of device. Bars are people's means with 95% intervals, and dots are individuals."
+    caption = (
+        "Accuracy by type of device. Bars are people's means with 95% intervals, and "
+        "dots are individuals."
+    )
     if accuracy["source"].eq("model").any():
-        caption += " Circles are the ideal learner as it samples its beliefs, and triangles its best guess."
+        caption += (
+            " Circles are the ideal learner as it samples its beliefs, and "
+            "triangles its best guess."
+        )
     if any(name.startswith("Limit") for name in shown):
         caption += " Diamonds are its limits with endless trials."
     return Captioned("accuracy_by_device", figure, caption)
@@ -99,7 +105,8 @@ def _draw_bars(axes: Axes, tables: Tables, device: str) -> None:
         intervals(axes, [x], people)
         for source, words, shape in (("model", "sampling", "o"), ("best_guess", "best guess", "^")):
             for share in select(tables["accuracy"], source=source, **own)["share"]:
-                axes.plot(x, share, label=f"Ideal learner, {words}", **MODEL | {"marker": shape})
+                style: dict = MODEL | {"marker": shape}
+                axes.plot(x, share, label=f"Ideal learner, {words}", **style)
         if len(tables["asymptotes"]) and not design.at[condition, "interventions"]:
             for _, limits in select(tables["asymptotes"], **own).iterrows():
                 _draw_limits(axes, x, limits)

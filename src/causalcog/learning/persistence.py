@@ -1,4 +1,4 @@
-"""Responses that mostly repeat the last one, sometimes follow a belief, and are sometimes random."""
+"""Responses that mostly repeat the last one, and at times follow a belief or are random."""
 
 from dataclasses import dataclass
 

@@ -36,7 +36,7 @@ def tests_on_offer(trials: pd.DataFrame, nodes: int) -> np.ndarray:
 def by_parameters(
     coded: Coded, rows: np.ndarray
 ) -> Iterator[tuple[tuple[Setting, ...], np.ndarray]]:
-    """The settings of each kind of device among these rows, untouched by any test, and which rows."""
+    """The settings of each kind of device, untouched by any test, and which rows have it."""
     free = pd.Series([one._replace(forced_on=0, forced_off=0) for one, _, _ in coded.distinct])
     kind, kinds = pd.factorize(free)
     for number in np.unique(kind[coded.number[rows]]):

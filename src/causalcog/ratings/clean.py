@@ -128,7 +128,7 @@ def _design(
 
 
 def _axes(levels: pd.Series) -> list[str]:
-    """The two with most levels, in their own order. A tie goes to the focal and alternate causes."""
+    """The two with most levels, in their own order. Ties go to the focal and alternate."""
     most = levels.sort_values(ascending=False, kind="stable").index[:2]
     return [name for name in levels.index if name in most]
 

@@ -76,7 +76,7 @@ class Correlating:
         return list(dict.fromkeys(model for model, _ in self.predicted))
 
     def correlate(self, means: Draws, basis: str) -> tuple[pd.DataFrame, np.ndarray]:
-        """A row for each correlation, and its draws. With raw means, the first draw is the data's."""
+        """A row for each correlation, and its draws. With raw means, the first is the data's."""
         rows, draws = [], []
         for structure in np.unique(self.structure):
             for response, values in means.items():
@@ -110,7 +110,7 @@ class Correlating:
         ], stacked
 
     def rank(self, means: Draws, basis: str) -> pd.DataFrame:
-        """Theories by their r over all structures with each response, and by the mean of the two."""
+        """Theories by their r over all structures with each response, and by their mean r."""
         scores = {
             response: pd.DataFrame(
                 {

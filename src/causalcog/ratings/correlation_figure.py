@@ -1,4 +1,4 @@
-"""Each theory's correlation with the ratings, in each structure: Figures 5 and B4 of O'Neill et al."""
+"""Each theory's correlation with the ratings, by structure: Figures 5 and B4 of O'Neill et al."""
 
 from collections.abc import Mapping
 

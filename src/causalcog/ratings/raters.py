@@ -38,7 +38,7 @@ def rate(
     raters: Raters,
     rng: np.random.Generator,
 ) -> np.ndarray:
-    """(responses, trials), from 0 to 1. Levels differ through a normal copula, which moves no mean."""
+    """(responses, trials), from 0 to 1. Levels differ by a normal copula, so no mean moves."""
     shape = len(latents), person.max() + 1
     leaning = rng.standard_normal(shape)[:, person]
     u = ndtr(

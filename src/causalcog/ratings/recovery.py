@@ -104,8 +104,8 @@ def _outcomes(
         fine = [
             n
             for n, one in enumerate(entries)
-            if one.converged[dataset] and np.isfinite(own[n]).all()
-        ]  # type: ignore[index]
+            if one.converged is not None and one.converged[dataset] and np.isfinite(own[n]).all()
+        ]
         names = [entries[n].name for n in fine]
         found = dict(zip(names, verdicts(names, own[fine], own[-1]))) if truth in names else {}
         best = [name for name, verdict in found.items() if verdict == "best"]
@@ -128,7 +128,8 @@ def recover(
     )
     parts, progress = [], Progress("simulating studies", len(rules.models) * settings.datasets)
     for number, truth in enumerate(rules.models):
-        rng, outcomes = np.random.default_rng([seed, number, people]), []
+        rng = np.random.default_rng([seed, number, people])
+        outcomes: list = []
         for start in range(0, settings.datasets, at_once):
             count = min(at_once, settings.datasets - start)
             data = _simulate(trials, design, rules, truth, people * count, settings, rng)

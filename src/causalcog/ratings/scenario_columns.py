@@ -1,4 +1,4 @@
-"""Reading the columns that say what was judged: the structure, cause, actual world and probabilities."""
+"""Reading what was judged: the structure, cause, actual world and probabilities."""
 
 from collections.abc import Mapping
 
@@ -86,7 +86,7 @@ def _asked(study: RatingsData, name: str) -> bool:
 def offered(
     conditions: pd.DataFrame, options: list[str], own: Mapping[str, StructureKeys]
 ) -> pd.DataFrame:
-    """A row for each condition and each option that is a cause in its structure, numbered by `condition`."""
+    """A row for each `condition`, by number, and each option that is a cause in its structure."""
     every = BUILT_IN | dict(own)
     rows = conditions.drop(columns="cause", errors="ignore").reset_index(names="condition")
     rows = rows.merge(pd.DataFrame({"cause": options}), how="cross")
@@ -109,7 +109,8 @@ def judged_causes(
         for name, option in made.itertuples(index=False):
             if option not in every[name].variables:
                 raise Incomplete(
-                    f"Not every choice is a variable of the structure {name!r}. Recode them under `labels`."
+                    f"Not every choice is a variable of the structure {name!r}. Recode "
+                    f"them under `labels`."
                 )
         parts.append(
             offered(conditions, list(trials["choice"].cat.categories), own)[

@@ -35,8 +35,8 @@ def simulate(
     else:
         theories = with_own_models(models)
         for name, known in [
-            (settings.theory, theories),
-            *((s, BUILT_IN | dict(structures)) for s in settings.structures),
+            (settings.theory, list(theories)),
+            *((s, [*BUILT_IN, *structures]) for s in settings.structures),
         ]:
             if name not in known:
                 raise UserError(
@@ -89,7 +89,7 @@ def _latents_of_means(settings: RatingsSimulation) -> np.ndarray:
 def _assign_factors(
     settings: RatingsSimulation, conditions: pd.DataFrame, rng: np.random.Generator
 ) -> np.ndarray:
-    """Each person gets one level of each factor, but all of those that are within, in every vignette."""
+    """Each person gets one level of each factor, or all if it is within, in every vignette."""
     between = [name for name in settings.factors if name not in settings.within]
     groups = np.array(
         list(conditions.groupby(between or np.zeros(len(conditions))).indices.values())

@@ -44,6 +44,5 @@ def draw_figures(
                 shutil.copy(public / f"{name}.png", scratch)
                 words = "Simulated data. " * given.design.simulated + caption
                 captions.append({"name": name, "section": section, "caption": words})
-                figure.clear()
             progress.advance()
         (scratch / "captions.json").write_text(json.dumps(captions))

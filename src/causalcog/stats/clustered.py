@@ -1,7 +1,7 @@
 """Means of conditions, and tests of contrasts among them, with errors clustered by participant.
 
-The errors are CR2, and the test is Pustejovsky and Tipton's (2018) HTZ, which for one contrast is
-a t test with Satterthwaite's degrees of freedom. For a model that gives each condition its own mean,
+The errors are CR2, and the test is Pustejovsky and Tipton's (2018) HTZ, which for one contrast is a
+t test with Satterthwaite's degrees of freedom. For a model that gives each condition its own mean,
 both reduce to sums over a sparse table of clusters by conditions.
 """
 
@@ -41,7 +41,7 @@ class Test:
 
 
 class Means:
-    """`condition` and `cluster` number each value's from 0. `step` is the least that two can differ."""
+    """`condition` and `cluster` count from 0. `step` is the least that two values can differ."""
 
     def __init__(
         self,
@@ -83,7 +83,7 @@ class Means:
         return (own.T @ own).toarray() - cross - cross.T + (shared.T @ shared).toarray() ** 2
 
     def intervals(self, shares: bool) -> tuple[np.ndarray, np.ndarray]:
-        """t intervals or, for shares, Wilson's with Korn and Graubard's effective number of answers."""
+        """t intervals or, for shares, Wilson's with Korn and Graubard's effective size."""
         with np.errstate(divide="ignore", invalid="ignore"):
             t = stdtrit(1 / (self._wobble.diagonal() * self.n**2), 0.975)
             t[self.clusters < 2] = np.nan
@@ -121,7 +121,7 @@ class Means:
         return Test(q, df - q + 1, wald * (df - q + 1) / (df * q))
 
     def test_with(self, other: "Means", contrasts: np.ndarray) -> Test:
-        """With the same values clustered in a second way too. For one contrast it is Clark's min F'."""
+        """With the values clustered in a second way too. For one contrast it is Clark's min F'."""
         (estimates, *first), (second_estimates, *second) = (
             one._parts(contrasts) for one in (self, other)
         )
@@ -134,7 +134,7 @@ class Means:
 def _by_traces(
     contrasts: np.ndarray, estimates: np.ndarray, parts: list[tuple[np.ndarray, float]]
 ) -> Test:
-    """Box's approximation, as in Brunner's ANOVA-type statistic. It inverts no estimated covariance."""
+    """Box's approximation, as in Brunner's ANOVA-type statistic. It inverts no estimate."""
     basis = np.linalg.inv(np.linalg.cholesky(contrasts @ contrasts.T))
     covariances = [basis @ covariance @ basis.T for covariance, _ in parts]
     whole = np.sum(covariances, axis=0)

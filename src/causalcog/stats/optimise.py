@@ -76,7 +76,7 @@ def _update(
 
 
 def within(u: np.ndarray, low: np.ndarray | float = 0, high: np.ndarray | float = 1) -> np.ndarray:
-    """Any number, folded into bounds. A bound is then an ordinary minimum, which a logit never reaches."""
+    """Any number, folded into bounds. A bound can then be a minimum; a logit never reaches it."""
     return low + (high - low) * np.sin(u) ** 2
 
 

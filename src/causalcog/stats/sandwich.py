@@ -15,7 +15,7 @@ MAX_COORDINATES = 120
 
 
 def coordinates(draws: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """(draws, k): uncorrelated and of unit variance, spanning the widest directions of the draws."""
+    """(draws, k): uncorrelated and of unit variance, spanning the draws' widest directions."""
     centred = draws - draws.mean(axis=0)
     count = min(MAX_COORDINATES, len(draws) // 10)
     if centred.shape[1] > count:  # one step of subspace iteration

@@ -67,6 +67,8 @@ def load_study(given: str | Path) -> Study:
     study.published = study.published and beside(study.published)
     if isinstance(study, RatingsStudy):
         study.models = {name: beside(file) for name, file in study.models.items()}
+    else:
+        study.learners = {name: beside(file) for name, file in study.learners.items()}
     return study
 
 

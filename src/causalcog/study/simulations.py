@@ -82,7 +82,7 @@ class Recovery(Raters):
     @model_validator(mode="before")
     @classmethod
     def _from_version_1(cls, given: Any) -> Any:
-        """Its `basis` chose between two ways of ranking by correlation. The verdict replaces both."""
+        """Study files of version 1 may have a `basis`, for which the verdict has no use."""
         return (
             {k: v for k, v in given.items() if k != "basis"} if isinstance(given, dict) else given
         )

@@ -133,7 +133,7 @@ class Sources[Simulation](Strict):
 
     @property
     def unclaimed_braces(self) -> list[str]:
-        """Braces that give no column its value. They are factors, so that nothing is pooled unsaid."""
+        """Braces that give no column its value. As factors, nothing is pooled unsaid."""
         values = (theirs for one in self.mappings for theirs in one.values() if only_braces(theirs))
         claimed = {
             *self.layout.names,

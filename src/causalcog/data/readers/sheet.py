@@ -132,7 +132,8 @@ def _below_header(path: Path, cells: pd.DataFrame, wanted: Wanted) -> Sheet:
     top = cells.head(HEADER_WITHIN).to_numpy().tolist()
     position = best_header(top, wanted)[-1]
     header, body, qualtrics = skip_qualtrics_rows(top, position)
-    cells, furniture = cells.iloc[body:], []
+    cells = cells.iloc[body:]
+    furniture: list = []
     for row, in_order in repeated_headers(cells, header).items() if len(cells) else ():
         if not in_order:
             raise UserError(

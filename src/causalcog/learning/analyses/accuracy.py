@@ -97,12 +97,18 @@ def _sentence(rows: pd.DataFrame, conditions: list[str], verb: str, rank: int) -
 
     text = f"People {verb} {shares('people', True)}, where chance is {shares('chance')}"
     if rows["source"].eq("model").any():
-        text += f"; the ideal learner would score {shares('model')} by sampling its beliefs, and {shares('best_guess')} by its best guess"
+        text += (
+            f"; the ideal learner would score {shares('model')} by sampling its beliefs, and "
+            f"{shares('best_guess')} by its best guess"
+        )
     return Lead(rank=rank, text=f"{text}.")
 
 
 def methods(given: Given) -> str:
-    return f"Intervals for shares are percentile intervals from {given.settings['resamples']:,} resamples of participants."
+    return (
+        f"Intervals for shares are percentile intervals from {given.settings['resamples']:,} "
+        f"resamples of participants."
+    )
 
 
 def figures(given: Given) -> Iterator[Captioned]:

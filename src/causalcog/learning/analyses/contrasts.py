@@ -69,8 +69,8 @@ def analyse(given: Given) -> Results:
 def clustered_contrasts(
     edges: pd.DataFrame, correct: np.ndarray, conditions: list[str]
 ) -> pd.DataFrame:
-    """Of the logits of mean accuracy. The test is that of the difference in accuracy itself, and the
-    interval is that difference's, rescaled, since the logit is unsteady in small samples."""
+    """Of the logits of mean accuracy. The test is that of the difference in accuracy itself, and
+    the interval is that difference's, rescaled, since the logit is unsteady in small samples."""
     condition = pd.Index(conditions).get_indexer(edges["condition"])
     means, rows = (
         Means(correct, condition, pd.factorize(edges["participant"])[0], len(conditions), 1),
@@ -149,11 +149,15 @@ def findings(given: Given) -> Findings:
     rows = select(given["contrasts"], source="people", device=ALL_DEVICES).dropna(subset="estimate")
     if len(rows) > MAX_PAIRS:
         survivors = (holm(rows["p"].to_numpy()) < 0.05).sum()
-        yield f"Of {len(rows)} pairs of conditions, {survivors} differ clearly after Holm's correction."
+        yield (
+            f"Of {len(rows)} pairs of conditions, {survivors} differ clearly after "
+            f"Holm's correction."
+        )
         return
     for clear, group in rows.groupby(is_clear(rows), sort=False):
         parts = listed(
-            f"{level(row['condition'])} minus {level(row['other'])} is {PLAIN.difference(row, 'estimate')}"
+            f"{level(row['condition'])} minus {level(row['other'])} is "
+            f"{PLAIN.difference(row, 'estimate')}"
             for _, row in group.iterrows()
         )
         text = f"Accuracy {'differs' if clear else 'shows no clear difference'} in logits: {parts}."
@@ -163,9 +167,12 @@ def findings(given: Given) -> Findings:
 def methods(given: Given) -> str:
     if is_mixed_logit(given):
         return (
-            "Pairs of conditions were compared by logistic regression with a random intercept for each "
-            "participant (Laplace approximation, unadjusted Wald tests) or, for a type of device that "
-            f"under {ENOUGH_FOR_WALD} people in a condition saw, with errors clustered by participant."
+            "Pairs of conditions were compared by logistic regression with a random "
+            "intercept for each "
+            "participant (Laplace approximation, unadjusted Wald tests) or, for a "
+            "type of device that "
+            f"under {ENOUGH_FOR_WALD} people in a condition saw, with errors "
+            f"clustered by participant."
         )
     return (
         "Pairs of conditions were compared with the same clustered errors, and are given in logits."

@@ -59,7 +59,7 @@ def analyse(given: Given) -> Results:
 
 
 def widening(posterior: xr.Dataset, scores: Scores, rng: np.random.Generator) -> Widening:
-    """People repeat their answers within a set, which the binomial likelihood takes for new evidence."""
+    """People repeat their answers within a set, which the binomial takes for new evidence."""
     shared = np.column_stack([pooled(posterior["intercept"]), pooled(posterior["slope"])])
     rows, z = scores.rows, coordinates(shared, rng)
     design = np.column_stack([np.ones(len(rows)), scores.trial_by_condition])
@@ -142,7 +142,8 @@ def findings(given: Given) -> Findings:
     worst = 100 * (checks["observed"] - checks["expected"]).abs().max()
     yield (
         f"The curves are straight lines in logits. Of {len(checks)} observed accuracies, "
-        f"{checks['outside'].sum()} lie outside their 95% predictive interval, and the largest gap is "
+        f"{checks['outside'].sum()} lie outside their 95% predictive interval, and "
+        f"the largest gap is "
         f"{worst:.1f} points."
     )
     if checks["misfit"].any():

@@ -136,21 +136,26 @@ def findings(given: Given) -> Findings:
     tied = row["participants"] - row["favours_explanations"] - row["favours_both"]
     yield Lead(
         rank=45,
-        text=f"{verdict}: of the {row['participants']} who saw both kinds, {row['favours_explanations']} "
-        f"fit explanations alone better and {row['favours_both']} fit both{f' ({tied} tie)' * bool(tied)}, and explanations alone "
+        text=f"{verdict}: of the {row['participants']} who saw both kinds, "
+        f"{row['favours_explanations']} "
+        f"fit explanations alone better and {row['favours_both']} fit "
+        f"both{f' ({tied} tie)' * bool(tied)}, and explanations alone "
         f"lead in log likelihood by {Scale(digits=1).difference(row)}.",
     )
     plain = select(given["evidence"], method="shared_lapse").iloc[0]
     yield (
-        f"That allows for people keeping their last answer, as they are fitted to {row['persistence_both']:.0%} "
-        f"of the time. Ignoring it would class {counted(plain['favours_explanations'], 'participant')} "
+        f"That allows for people keeping their last answer, as they are fitted to "
+        f"{row['persistence_both']:.0%} "
+        f"of the time. Ignoring it would class "
+        f"{counted(plain['favours_explanations'], 'participant')} "
         "as using explanations alone."
     )
 
 
 def methods(given: Given) -> str:
     return (
-        "Sources of evidence were compared by the likelihood of each edge response, with a lapse rate "
+        "Sources of evidence were compared by the likelihood of each edge response, "
+        "with a lapse rate "
         "and a probability of keeping the last answer fitted to each person."
     )
 

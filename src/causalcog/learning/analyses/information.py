@@ -1,4 +1,4 @@
-"""How much the tests that people chose were expected to teach, beside the best and a random test."""
+"""How much people's tests were expected to teach, beside the best and a random test."""
 
 from collections.abc import Iterator
 
@@ -60,11 +60,15 @@ def findings(given: Given) -> Findings:
     chosen, best, random = given["information"][TESTS].mean()
     yield Lead(
         rank=40,
-        text=f"People's tests were expected to teach {chosen:.2f} bits each, against {best:.2f} for "
+        text=f"People's tests were expected to teach {chosen:.2f} bits each, "
+        f"against {best:.2f} for "
         f"the best test that they could have chosen and {random:.2f} for a random one.",
     )
     kinds = given["information"]["kind"].value_counts(normalize=True).head(3)
-    yield f"The commonest kinds of test were {listed(f'{kind} ({share:.0%})' for kind, share in kinds.items())}."
+    yield (
+        f"The commonest kinds of test were "
+        f"{listed(f'{kind} ({share:.0%})' for kind, share in kinds.items())}."
+    )
 
 
 def figures(given: Given) -> Iterator[Captioned]:

@@ -55,11 +55,14 @@ def findings(given: Given) -> Findings:
         rows = rows.sort_values("best_for", ascending=False, kind="stable")
         first, people = rows.iloc[0], rows["participants"].iloc[0]
         others = [
-            f"{label(one.model)} for {one.best_for:.0f}"
+            f"{label(one.model)} for {_people(one.best_for)}"
             for one in rows[1:3].itertuples()
             if one.best_for
         ]
-        text = f"For the {TASKS[task]} of {first['best_for']:.0f} of {counted(people, 'participant')}, the closest learner is {label(first['model'])}"
+        text = (
+            f"For the {TASKS[task]} of {_people(first['best_for'])} of "
+            f"{counted(people, 'participant')}, the closest learner is {label(first['model'])}"
+        )
         if others:
             second = rows["best_for"].iloc[1]
             # The sign test, among those whom either describes.
@@ -67,7 +70,9 @@ def findings(given: Given) -> Findings:
             text += f", {'clearly ahead of' if clear else 'with no clear lead over'} {others[0]}"
             text += f"; next is {others[1]}" if others[1:] else ""
         yield Lead(rank=24 + (task == "test"), text=f"{text}.")
-    yield "A count means little where learners mimic one another, which the target `recovery` shows."
+    yield (
+        "A count means little where learners mimic one another, which the target `recovery` shows."
+    )
     settings, reasons = given.settings, dict[str, list[str]]()
     for (_, name), why in Comparison.of(
         given["clean"], with_own_learners(settings["learners"]), settings["fit_learners"]
@@ -77,10 +82,16 @@ def findings(given: Given) -> Findings:
         yield f"Not fitted, since {why}: {listed(names)}."
 
 
+def _people(count: float) -> str:
+    """A person whom several learners describe equally well is shared among them."""
+    return f"{count:.1f}".removesuffix(".0")
+
+
 def methods(given: Given) -> str:
     return (
         "Bounded learners were fitted to each person by maximum likelihood, and compared by BIC. A "
-        "response that was partial or had a loop was not scored, and left the learner's last answer as it was."
+        "response that was partial or had a loop was not scored, and left the learner's last "
+        "answer as it was."
     )
 
 

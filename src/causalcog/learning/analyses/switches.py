@@ -76,7 +76,8 @@ def _with_baseline(everything: Shares) -> tuple[Shares, np.ndarray]:
     """The rates, and under them and each resample those of responders who differ only in accuracy.
 
     All such responders redraw an answer equally often, and are then right as often as their
-    condition is. Their chances of leaving and of finding the right edge sum to the rate of redrawing.
+    condition is. Their chances of leaving and of finding the right edge sum to the rate of
+    redrawing.
     """
     groups, values = everything.groups, np.vstack([everything.groups["share"], everything.draws])
     is_rate, could = (
@@ -101,13 +102,18 @@ def findings(given: Given) -> Findings:
     for switch, subject in subjects.items():
         rates = select(given["switches"], switch=switch, among="could_switch")
         if len(rates) == 1:
-            yield f"Where they could, people {subject} {PERCENT.value(rates.iloc[0], 'share')} of the time."
+            yield (
+                f"Where they could, people {subject} "
+                f"{PERCENT.value(rates.iloc[0], 'share')} of the time."
+            )
         pairs = select(given["switch_differences"], switch=switch, among="could_switch")
         if 0 < len(pairs) <= MAX_PAIRS:
             parts = (
-                f"{level(row['condition'])} minus {level(row['other'])} is {PERCENT.difference(row)}"
+                f"{level(row['condition'])} minus {level(row['other'])} is "
+                f"{PERCENT.difference(row)}"
                 + (
-                    f", of which accuracy alone would give {PERCENT.value(row, 'baseline', False)[:-1]}"
+                    f", of which accuracy alone would give "
+                    f"{PERCENT.value(row, 'baseline', False)[:-1]}"
                     if is_clear(row)
                     else ", no clear difference"
                 )

@@ -53,7 +53,8 @@ def third_node_tables(edges: pd.DataFrame, bootstrap: Bootstrap) -> Results:
 def findings(given: Given) -> Findings:
     rows = select(given["third_node_differences"], answer="z_to_y").set_index("source")
     yield (
-        "Told that X did not cause Y, people's preference for Z → Y over Y → Z, with Z a third node, "
+        "Told that X did not cause Y, people's preference for Z → Y over Y → Z, "
+        "with Z a third node, "
         f"is {PERCENT.difference(rows.loc['people'])}. The ideal learner's is "
         f"{PERCENT.difference(rows.loc['model'])}."
     )

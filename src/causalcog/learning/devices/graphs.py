@@ -58,7 +58,10 @@ def type_of(states: np.ndarray, nodes: int) -> str:
     if (device := devices(nodes).find(states[None])[0]) >= 0:
         return devices(nodes).type_name(device)
     edges = to_edges(states[None], nodes)[0]
-    return f"{nodes} nodes: {min(_name(edges[np.ix_(order, order)]) for order in permutations(range(nodes)))}"
+    return (
+        f"{nodes} nodes: "
+        f"{min(_name(edges[np.ix_(order, order)]) for order in permutations(range(nodes)))}"
+    )
 
 
 def bits(numbers: np.ndarray | int, count: int) -> np.ndarray:
@@ -111,11 +114,11 @@ class Devices:
         return _name(self.edges[device])
 
     def named(self, name: str) -> int:
-        forward = (f"{a}>{b}" in name for a, b in pair_names(self.nodes))
-        backward = (f"{b}>{a}" in name for a, b in pair_names(self.nodes))
-        return int(
-            self.numbers[tuple(0 if f else 1 if b else 2 for f, b in zip(forward, backward))]
+        pairs = pair_names(self.nodes)
+        states = (
+            0 if ">".join(p) in name else 1 if ">".join(p[::-1]) in name else 2 for p in pairs
         )
+        return int(self.numbers[tuple(states)])
 
     def type_name(self, device: int) -> str:
         edges = self.name(self.types[device])

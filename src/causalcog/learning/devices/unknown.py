@@ -43,7 +43,7 @@ class Quadrature:
 
     def settings(self, setting: Setting) -> list[Setting]:
         def at(rate: float, strength: float) -> Setting:
-            values = {"p_root": rate, "p_nonroot": rate, "p_edge": strength}
+            values: dict = {"p_root": rate, "p_nonroot": rate, "p_edge": strength}
             return setting._replace(
                 **{k: v for k, v in values.items() if getattr(setting, k) == UNKNOWN}
             )

@@ -1,4 +1,4 @@
-"""Learners of which test people choose. They follow Bramley et al. (2017) and Nussenbaum et al. (2020)."""
+"""Learners of which test to choose, after Bramley et al. (2017) and Nussenbaum et al. (2020)."""
 
 import numpy as np
 import pandas as pd

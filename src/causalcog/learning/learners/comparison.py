@@ -1,8 +1,9 @@
-"""Fitting every learner that applies to every person, in blocks that any number of jobs can share."""
+"""Fitting every learner that applies to every person, in blocks that jobs can share."""
 
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -40,7 +41,7 @@ def with_own_learners(files: Mapping[str, str]) -> list[Learner]:
 class Comparison:
     trials: pd.DataFrame  # with evidence
     learners: Sequence[Learner]
-    left_out: Mapping[tuple[str, str], str]  # by task and learner, with the reason
+    left_out: Mapping[tuple[Any, str], str]  # by task and learner, with the reason
 
     @classmethod
     def of(
@@ -105,7 +106,7 @@ class Comparison:
         return histories(trials, trials["held"], trials["tested"])
 
     def blocks(self, part: int = 0, parts: int = 1) -> list[pd.DataFrame]:
-        """Whole people. The blocks are the same however many parts share them, and so are the results."""
+        """Whole people. Blocks, and so results, are the same however many parts share them."""
         person = pd.factorize(self.trials["participant"])[0]
         sizes = np.bincount(person, np.take(DEVICE_COUNTS, node_counts(self.trials)))
         block = ((np.cumsum(sizes) - sizes) // BLOCK).astype(int)[person]
@@ -146,7 +147,7 @@ class Comparison:
     def recover(
         self, fits: pd.DataFrame, datasets: int, seed: int, part: int = 0, parts: int = 1
     ) -> pd.DataFrame:
-        """Which learner is best for each person, once each fitted learner has answered their trials."""
+        """Each person's best learner, once each fitted learner has answered their trials."""
         blocks, tables = self.blocks(part, parts), []
         progress = Progress(
             "refitting simulated learners", len(blocks) * len(self.learners) * datasets

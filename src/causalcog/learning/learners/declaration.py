@@ -66,7 +66,7 @@ def learner(
     lapse: bool | None = None,
     **bounds: tuple[float, float],
 ) -> Callable[[Function], Learner]:
-    """Declare a function a learner, with the bounds of its parameters. Judgments get a lapse rate."""
+    """Declare a function a learner, with its parameters' bounds. Judgments get a lapse rate."""
     for name, (low, high) in bounds.items():
         if not -np.inf < low < high < np.inf:
             raise ValueError(f"the bounds of {name} must be finite, with the lower first")

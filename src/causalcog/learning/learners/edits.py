@@ -50,7 +50,7 @@ def recent_evidence(history: History) -> np.ndarray:
 
 
 def walks(history: History, omega: np.ndarray) -> np.ndarray:
-    """(steps, trials, options): where a walk from the previous response is after each number of steps."""
+    """(steps, trials, options): where a walk from the previous response is after each step."""
     recent, omega = history.once("recent", lambda: recent_evidence(history)), omega[:, 0]
     # Many trials start alike, and one walk serves them.
     digest = history.once(

@@ -30,7 +30,7 @@ def best_lapse(
 
 
 class Fitter:
-    """The lapse rate is maximised out at every point, so the search is over the learner's own parameters."""
+    """The lapse rate is maximised out at every point, so only the learner's own are searched."""
 
     def __init__(self, learner: Learner, histories: Sequence[History], people: int) -> None:
         self.learner, self.people = learner, people
@@ -86,9 +86,10 @@ class Fitter:
         parts = len(np.unique(grid[:, 0])) if len(self.free) > 1 else 1
         for own, scores in zip(np.split(grid, parts), np.split(on_grid, parts)):
             start = own[scores.argmax(axis=0)]
+            moving = start.copy()
 
             def objective(
-                u: np.ndarray, which: np.ndarray, everyone: np.ndarray = start.copy()
+                u: np.ndarray, which: np.ndarray, everyone: np.ndarray = moving
             ) -> tuple[np.ndarray, np.ndarray]:
                 self._narrow_to(which)
                 everyone[which] = u
@@ -152,7 +153,7 @@ class Fitter:
             "bic": bic,
             **values,
             **(self._posterior_means() if self.learner.prior else {}),
-        }  # type: ignore[dict-item]
+        }
 
 
 def simulate(

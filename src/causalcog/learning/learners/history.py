@@ -20,7 +20,8 @@ class History:
     """Arrays have a row a trial, with each set's trials together and in order.
 
     A learner gives the chance of each of `options`, as (trials, options). While it is being fitted
-    those are only the responses that people gave, and `pick` takes them out of a whole distribution.
+    those are only the responses that people gave, and `pick` takes them out of a whole
+    distribution.
     """
 
     person: np.ndarray
@@ -102,9 +103,9 @@ class History:
     def take(self, rows: np.ndarray | slice, **changes: object) -> "History":
         """Whole sets, or their first trials."""
         own = {one.name: getattr(self, one.name) for one in fields(self) if one.name != "memo"}
-        return History(
-            **{k: v[rows] if isinstance(v, np.ndarray) else v for k, v in own.items()} | changes
-        )
+        own = {k: v[rows] if isinstance(v, np.ndarray) else v for k, v in own.items()}
+        own.update(changes)
+        return History(**own)
 
 
 def histories(trials: pd.DataFrame, held: pd.Series, tested: pd.Series) -> Iterator[History]:
@@ -130,7 +131,7 @@ def histories(trials: pd.DataFrame, held: pd.Series, tested: pd.Series) -> Itera
             )
 
 
-def _replayed(coded: Coded, with_gains: bool) -> dict[str, np.ndarray]:
+def _replayed(coded: Coded, with_gains: bool) -> dict:
     likelihood, posterior = np.empty((2, len(coded.trial), len(devices(coded.nodes))))
     gain, setting = (
         np.zeros((len(coded.trial), 3**coded.nodes)),

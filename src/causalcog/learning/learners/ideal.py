@@ -98,7 +98,9 @@ def replay(trials: pd.DataFrame) -> pd.DataFrame:
                     np.full(edges[0, ..., 0].size, number), EVIDENCE
                 ),
                 pair=pd.Categorical.from_codes(np.tile(own_pairs, len(shown)), pairs),
-                **dict(zip([*BELIEFS, *GUESSES], np.hstack(edges.reshape(2, -1, len(STATES))).T)),
+                **dict(
+                    zip([*BELIEFS, *GUESSES], np.hstack(list(edges.reshape(2, -1, len(STATES)))).T)
+                ),
                 **dict(
                     zip(
                         ["p_true_graph", "best_guess_true_graph"],

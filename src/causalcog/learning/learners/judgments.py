@@ -34,7 +34,7 @@ def simple_endorser(history: History, rho: np.ndarray) -> np.ndarray:
 
 
 def _endorsed(history: History) -> np.ndarray:
-    """The previous response, with an edge from each node forced on to just those free ones that lit up."""
+    """The previous response, with edges from each node forced on to just the free ones that lit."""
     space, tested = (
         history.devices,
         (history.forced == 1)[:, :, None] & (history.forced == 0)[:, None, :],

@@ -1,4 +1,4 @@
-"""Each theory's correlation with the mean ratings, at fixed parameters. It describes; it names no winner."""
+"""Each theory's correlation with the mean ratings, at fixed parameters. It names no winner."""
 
 from collections.abc import Iterator
 
@@ -34,7 +34,9 @@ ANALYSIS = Analysis(
     tables={
         "correlations": "Every correlation",
         "ranking": "Correlations over all structures together",
-        "comparisons": "Each pair of theories: the difference in r, and the chance that the first is higher",
+        "comparisons": (
+            "Each pair of theories: the difference in r, and the chance that the first is higher"
+        ),
         "noise_ceiling": "Noise ceilings of the correlations with raw means",
         "consistency": "",
     },
@@ -92,7 +94,10 @@ def findings(given: Given) -> Findings:
     rows = rows[rows["measure"] == rows["response"].map(MAIN_MEASURE)]
     enough = rows[rows["n_cells"] >= ENOUGH_CONDITIONS]
     if enough.empty:
-        yield f"With under {ENOUGH_CONDITIONS} conditions in a structure, a correlation says little, and none is a finding."
+        yield (
+            f"With under {ENOUGH_CONDITIONS} conditions in a structure, a correlation says "
+            f"little, and none is a finding."
+        )
     for response in enough["response"].unique():
         for structure, own in select(enough, response=response).groupby("structure"):
             yield Lead(rank=70, text=_leader(own, given["comparisons"], structure, response))
@@ -106,7 +111,10 @@ def _leader(rows: pd.DataFrame, comparisons: pd.DataFrame, structure: str, respo
     r = f"r = {PLAIN.value(first, 'r')} over {first['n_cells']} conditions"
     where = f"In the {structure} structure,"
     if not first["low95"] > 0:
-        return f"{where} no theory's correlation with {response} is clearly above zero; the highest is {r}, for {names}."
+        return (
+            f"{where} no theory's correlation with {response} is clearly above zero; the "
+            f"highest is {r}, for {names}."
+        )
     pairs = select(comparisons, structure=structure, response=response, measure=first["measure"])
     unclear = pairs[(pairs["low95"] <= 0) & (pairs["high95"] >= 0)]
     close = {
@@ -114,12 +122,18 @@ def _leader(rows: pd.DataFrame, comparisons: pd.DataFrame, structure: str, respo
         *unclear.loc[unclear["other"] == first["model"], "model"],
     }
     if rivals := [label(one) for one in rows["model"] if one in close - set(top["model"])]:
-        return f"{where} {response} correlates with {names} at {r}, with no clear lead over {listed(rivals, 'or')}."
+        return (
+            f"{where} {response} correlates with {names} at {r}, with no clear lead over "
+            f"{listed(rivals, 'or')}."
+        )
     return f"{where} {response} correlates most closely with {names}: {r}."
 
 
 def methods(given: Given) -> str:
-    raw = f"raw condition means, with intervals from {given.settings['resamples']:,} resamples of participants"
+    raw = (
+        f"raw condition means, with intervals from {given.settings['resamples']:,} "
+        f"resamples of participants"
+    )
     fitted = "the mean ratings of every posterior draw, and with the " * bool(given.posterior)
     return f"Within each structure, we correlated predictions with {fitted or 'the '}{raw}."
 

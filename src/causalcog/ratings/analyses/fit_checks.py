@@ -154,11 +154,16 @@ def findings(given: Given) -> Findings:
     yield write_up.convergence(given)
     yield from write_up.prior_conflicts(given)
     words = {
-        "share_at_0": "{observed:.1%} of ratings are at the bottom, where it expects {expected:.1%}",
+        "share_at_0": (
+            "{observed:.1%} of ratings are at the bottom, where it expects {expected:.1%}"
+        ),
         "share_at_1": "{observed:.1%} of ratings are at the top, where it expects {expected:.1%}",
         "misplaced": "{observed:.0%} of ratings lie elsewhere on the scale than it expects, where "
         "chance would misplace {expected:.0%}",
-        "cell_error": "cell means miss it by {observed:.1%} of the scale, where noise would give {expected:.1%}",
+        "cell_error": (
+            "cell means miss it by {observed:.1%} of the scale, where noise would "
+            "give {expected:.1%}"
+        ),
     }
     for values in given["rating_values"].itertuples():
         checks = select(given["predictive_checks"], response=values.response, misfit=True)
@@ -180,7 +185,8 @@ def findings(given: Given) -> Findings:
     for row in given["repeats"].query("design_effect > 1.1").itertuples():
         allowed = given.settings["repeated_measures"] == "weight"
         yield (
-            f"People gave about {row.ratings_per_person_and_cell:.1f} {row.response} ratings in one "
+            f"People gave about {row.ratings_per_person_and_cell:.1f} "
+            f"{row.response} ratings in one "
             f"cell, with an intraclass correlation of {row.icc:.2f}: a design effect of "
             f"{row.design_effect:.1f}. "
             + (

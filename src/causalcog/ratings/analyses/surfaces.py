@@ -85,7 +85,7 @@ def analyse(given: Given) -> Results:
 
 def _trends(fitted: Surfaces, rated: np.ndarray) -> pd.DataFrame:
     """Of a plane through the mean ratings of the cells that have data."""
-    grid, rows = fitted.grid, []
+    grid, rows = fitted.grid, list[tuple]()
     axes = [axis for axis, levels in zip(grid.axes, grid.levels) if len(levels) > 1]
     x = grid.cells.table[axes].to_numpy()
     surface = np.arange(len(x)) // (grid.shape[1] * grid.shape[2])
@@ -135,14 +135,18 @@ def findings(given: Given) -> Findings:
         text = capitalised(f"{where}{response} {', and '.join(parts)}.")
         yield Lead(rank=30 + number + 20 * (number > 1), text=text)
     if len(given["trends"]):
-        yield "A change is from the lowest probability to the highest, along a straight line through the fitted means."
+        yield (
+            "A change is from the lowest probability to the highest, along a straight line "
+            "through the fitted means."
+        )
 
 
 def methods(given: Given) -> str:
     priors, responses = given.settings["priors"], given.design.responses
     kinds = {one.kind == "slider" for one in responses.values()}
     likelihoods = listed(
-        f"{'an ordered beta' if one.kind == 'slider' else 'a cumulative logit'} likelihood for {name}"
+        f"{'an ordered beta' if one.kind == 'slider' else 'a cumulative logit'} "
+        f"likelihood for {name}"
         for name, one in responses.items()
     )
     stated = [
@@ -153,7 +157,8 @@ def methods(given: Given) -> str:
         * any(one.points > 2 for one in responses.values()),
         *[
             f"Normal({priors.low_mean:g}, {priors.low_sd:g}) on ordered beta's lower cutpoint",
-            f"the positive parts of Normal({priors.gap_mean:g}, {priors.gap_sd:g}) on the gap to its upper "
+            f"the positive parts of Normal({priors.gap_mean:g}, {priors.gap_sd:g}) on the "
+            f"gap to its upper "
             f"one and of Normal({priors.phi_mean:g}, {priors.phi_sd:g}) on its precision",
         ]
         * (True in kinds),
@@ -168,7 +173,8 @@ def methods(given: Given) -> str:
     if given["clean"]["participant"].duplicated().any():
         text += (
             "Each cell's likelihood was weighted by the inverse of its design effect, and the "
-            "posterior was widened to the covariance of the whole surface clustered by participant. "
+            "posterior was widened to the covariance of the whole surface "
+            "clustered by participant. "
         )
     return f"{text}Slopes count as clear only if the largest passes a simultaneous 95% test."
 
@@ -186,7 +192,10 @@ def figures(given: Given) -> Iterator[Captioned]:
             predictions = select(given["predictions"], measure=measure) if predicted else None
             caption = f"Mean {name}"
             if predicted:
-                certainty = f"certainty (B): one minus the {MEASURE_LABELS[measure]} of its causal strength, scaled from 0 to 1"
+                certainty = (
+                    f"certainty (B): one minus the {MEASURE_LABELS[measure]} of its causal "
+                    f"strength, scaled from 0 to 1"
+                )
                 caption += (
                     f" (A) and each theory's {'prediction (B)' if measure == 'mean' else certainty}"
                 )

@@ -41,7 +41,9 @@ ANALYSIS = Analysis(
     tables={
         "theories": "Each theory, scored on held-out participants",
         "theory_parameters": "Their parameters",
-        "theory_explained": "The share of real variation between conditions that the top theory explains",
+        "theory_explained": (
+            "The share of real variation between conditions that the top theory explains"
+        ),
         "theory_means": "",
     },
 )
@@ -80,11 +82,20 @@ def _verdict(rows: pd.DataFrame, what: str) -> str:
     if top["verdict"] == "no_evidence":
         return f"no theory predicts {what} clearly better than one that ignores the conditions"
     if len(tied := best[best["verdict"] != "worse"]) > 1:
-        return f"{listed(tied['model'].map(label))} predict {what} about equally well, and these data do not choose among them"
+        return (
+            f"{listed(tied['model'].map(label))} predict {what} about equally well, and these "
+            f"data do not choose among them"
+        )
     if top["verdict"] != "best":
-        return f"{label(top['model'])} leads in predicting {what}, but is not clearly better than ignoring the conditions"
+        return (
+            f"{label(top['model'])} leads in predicting {what}, but is not clearly better than "
+            f"ignoring the conditions"
+        )
     lead = (
-        f", ahead of {label(best.iloc[1]['model'])} by {number(-best.iloc[1]['elpd_difference'], 1)} (SE {number(best.iloc[1]['se'], 1)}) in held-out log likelihood"
+        f", ahead of {label(best.iloc[1]['model'])} by "
+        f"{number(-best.iloc[1]['elpd_difference'], 1)} "
+        f"(SE {number(best.iloc[1]['se'], 1)}) "
+        "in held-out log likelihood"
         if len(best) > 1
         else ""
     )
@@ -99,16 +110,17 @@ def findings(given: Given) -> Findings:
             yield Lead(rank=1, text=f"No theory could be fitted to {what}.")
             continue
         text, tested = _verdict(rows, what), rows["p_misfit"].dropna()
-        if len(tested) == len(rows) and (tested < ALPHA).all():
-            text = f"No theory accounts for {what}: each misfits the condition means ({p_value(tested.max())} at best). Of those tried, {text}"
+        if all_misfit := len(tested) == len(rows) and (tested < ALPHA).all():
+            text = (
+                f"No theory accounts for {what}: each misfits the condition means "
+                f"({p_value(tested.max())} at best). Of those tried, {text}"
+            )
         text = f"{text[0].upper()}{text[1:]}."
-        yield (
-            Lead(rank=1, text=text)
-            if response in ("both", "choice") or "both" not in responses
-            else text
-        )
+        main = response in ("both", "choice") or "both" not in responses
+        yield Lead(rank=1 if main else 1.5, text=text) if main or all_misfit else text
         if response != "both" and rows["verdict"].iloc[0] != "no_evidence":
-            yield from _how_well(given, response, what)
+            for lead in _how_well(given, response, what):
+                yield lead.text if all_misfit and not main else lead
     if len(parameters := given["theory_parameters"]):
         yield from _stability(parameters.iloc[:1])
     for note, rows in (
@@ -118,12 +130,15 @@ def findings(given: Given) -> Findings:
             label(m) + f" by its {MEASURE_LABELS[one]}" * (one != "mean")
             for m, one in zip(rows["model"], rows["measure"])
         )
-        yield f"Left out of the comparison, since it {'is ' * note.startswith('undefined')}{note}: {listed(names)}."
+        yield (
+            f"Left out of the comparison, since it "
+            f"{'is ' * note.startswith('undefined')}{note}: {listed(names)}."
+        )
         if note == "did not converge":
             yield Caution(words="a theory's fit did not converge")
 
 
-def _how_well(given: Given, response: str, what: str) -> Findings:
+def _how_well(given: Given, response: str, what: str) -> Iterator[Lead]:
     shares = given["theory_explained"]
     for _, row in (
         select(shares, response=response).dropna(subset="share").iterrows() if len(shares) else ()
@@ -134,10 +149,14 @@ def _how_well(given: Given, response: str, what: str) -> Findings:
         fit = (
             "this design is too small to test its fit"
             if np.isnan(p)
-            else f"it {'misfits' if p < ALPHA else 'shows no clear misfit to'} the means ({p_value(p)})"
+            else (
+                f"it {'misfits' if p < ALPHA else 'shows no clear misfit to'} the "
+                f"means ({p_value(p)})"
+            )
         )
         text = (
-            f"{label(row['model'])} explains {WHOLE_PERCENT.value(row, 'share')} of the real variation "
+            f"{label(row['model'])} explains {WHOLE_PERCENT.value(row, 'share')} of "
+            f"the real variation "
             f"in {what} between conditions, and {fit}."
         )
         yield Lead(rank=2 if response != "confidence" else 42, text=text)
@@ -149,7 +168,8 @@ def _stability(rows: pd.DataFrame) -> Findings:
         if row["note"] == "at a bound":
             side, end = ("lower", "high95") if row["estimate"] < 0.5 else ("upper", "low95")
             yield (
-                f"{name}'s stability sits at its {side} bound, {number(row['estimate'])}, so that is "
+                f"{name}'s stability sits at its {side} bound, "
+                f"{number(row['estimate'])}, so that is "
                 f"no estimate; the 95% interval reaches {number(row[end])}."
             )
         elif row["note"]:
@@ -176,9 +196,12 @@ def methods(given: Given) -> str:
     words = {"stability": "its stability", "probability": "subjective probabilities"}
     extras = [words[name] for name in words if name in set(fitted)]
     return (
-        f"Each theory was fitted at its posterior mode, with a latent value linear in its prediction "
-        f"({kinds}){', and with ' * bool(extras)}{' and '.join(extras)}. Fits were scored by {FOLDS}-fold "
-        "cross-validation over participants. One beat another if it led by over two standard errors and "
+        f"Each theory was fitted at its posterior mode, with a latent value linear "
+        f"in its prediction "
+        f"({kinds}){', and with ' * bool(extras)}{' and '.join(extras)}. Fits were "
+        f"scored by {FOLDS}-fold "
+        "cross-validation over participants. One beat another if it led by over two "
+        "standard errors and "
         "over 4 in log likelihood. Misfit was tested on the raw condition means, and intervals for "
         f"parameters are from {REFITS} resamples of participants."
     )
@@ -219,7 +242,7 @@ def figures(given: Given) -> Iterator[Captioned]:
         panel.set(
             title=label(response),
             ylim=(len(models) - 0.5, -0.5),
-            xlabel="Log likelihood, from the top theory",
+            xlabel="Log likelihood,\nfrom the top theory",
         )
     axes[0].set_yticks(
         range(len(models)),
@@ -264,7 +287,7 @@ def _against_means(given: Given) -> Captioned:
         panel.axline((observed.mean(), observed.mean()), slope=1, color=GREY, linewidth=0.6)
         for shape, (structure, colour) in enumerate(palette.items()):
             own = rows["structure"] == structure
-            style = {
+            style: dict = {
                 "color": colour,
                 "markersize": 3 if len(rows) > 50 else 5,
                 "alpha": 0.7,
@@ -273,8 +296,12 @@ def _against_means(given: Given) -> Captioned:
             panel.plot(
                 predicted[own], observed[own], marker(shape), label=wrapped(structure, 22), **style
             )
+        panel.locator_params(nbins=5)
         what = "share of choices (%)" if response == "choice" else f"mean {response}"
         panel.set(xlabel=f"Predicted by {label(rows['model'].iloc[0])}", ylabel=f"Observed {what}")
     legend_below(figure, *axes, columns=4 if len(groups) > 1 else 2)
-    caption = "Each condition's observed mean against the top theory's. A perfect fit would lie on the line, up to noise."
+    caption = (
+        "Each condition's observed mean against the top theory's. A perfect fit would lie on the "
+        "line, up to noise."
+    )
     return Captioned("theory_means", figure, caption)

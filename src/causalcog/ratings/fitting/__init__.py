@@ -1,1 +1,1 @@
-"""Fitting each theory to ratings or choices, and comparing them on people whom they have not seen."""
+"""Fitting each theory to ratings or choices, and comparing them on held-out people."""

@@ -1,4 +1,4 @@
-"""Every theory and both references, fitted and then scored by cross-validation over participants."""
+"""Every theory and both references, fitted and cross-validated over participants."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -36,7 +36,8 @@ class Rules:
     @classmethod
     def of(cls, settings: Mapping) -> "Rules":
         own = {name: settings[name] for name in cls.__dataclass_fields__}
-        return cls(**own | {"models": theories.with_own_models(own["models"])})
+        own["models"] = theories.with_own_models(own["models"])
+        return cls(**own)
 
 
 @dataclass(frozen=True)
@@ -153,7 +154,7 @@ class Contest:
                     yield self._entry(name, measure, model, moot)[0]
 
     def _only_rescales(self, values: np.ndarray, slopes: np.ndarray) -> bool:
-        """Whether a parameter does nothing that the link's intercepts and its slope would not undo."""
+        """Whether the link's intercepts and slope would undo all that a parameter does."""
         if not (np.isfinite(values).all() and np.isfinite(slopes).all()):
             return False
         for answers, pair in zip(self.task.answers.values(), np.stack([values, slopes], axis=-1)):
@@ -178,7 +179,7 @@ def verdicts(names: Sequence[str], scores: np.ndarray, flat: np.ndarray) -> np.n
         difference, se = lead(a, b)
         return difference > np.maximum(2 * se, CLEAR_LEAD)
 
-    top = scores.sum(axis=1).argmax()
+    top = int(scores.sum(axis=1).argmax())
     beaten, rivals = beats(scores[top], scores), np.array(names) != names[top]
     verdict = np.where(beaten, "worse", "tied").astype(object)
     if beaten[rivals].all() and beats(scores[top], flat):

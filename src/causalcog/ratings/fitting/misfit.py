@@ -1,4 +1,4 @@
-"""Whether a theory accounts for the raw condition means, which being the best of those tried does not say."""
+"""Whether a theory accounts for the raw condition means. The best of those tried may not."""
 
 import numpy as np
 import pandas as pd
@@ -53,14 +53,18 @@ class RawMeans:
             ),
         )
         self.means = Means(
-            self.answers.value[self.kept], self.group, self.answers.person[self.kept], count, step
+            self.answers.value[self.kept],
+            self.group,
+            self.answers.person[self.kept],
+            int(count),
+            step,
         )
         self.pooling = sparse.csr_array(
             (1 / self.means.n[self.group], (self.group, row)), (count, len(rows))
         )
 
     def p_misfit(self, predicted: np.ndarray, slopes: np.ndarray) -> float:
-        """Against a straight line in the predicted means, allowing for the theory's fitted parameters.
+        """Against a straight line in the predicted means, allowing for fitted parameters.
 
         `slopes` is (rows, parameters). NaN if that leaves nothing to test."""
         free = (self.pooling @ np.column_stack([np.ones(len(predicted)), predicted, slopes]))[
@@ -80,7 +84,8 @@ class RawMeans:
 
     def explained(self, predicted: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """The share of the variation between conditions, less its noise, that a line in each fit's
-        means explains. The first fit is to the data, and the others to resamples, which `weights` give."""
+        means explains. The first fit is to the data, and the others to resamples, which `weights`
+        give."""
         at, shape = (
             (self.answers.person[self.kept], self.group),
             (self.answers.shape[0], len(self.usable)),

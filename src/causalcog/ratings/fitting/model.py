@@ -25,8 +25,8 @@ FREE_ROUNDS = 3
 class Model:
     """Its parameters are the theory's, then for each response a level, a gain and the link's own.
 
-    Predictions are standardised, so the level is the mean latent value and the gain squared is their
-    SD. That keeps both apart from the theory's parameters, which rescale its predictions.
+    Predictions are standardised, so the level is the mean latent value and the gain squared is
+    their SD. That keeps both apart from the theory's parameters, which rescale its predictions.
     """
 
     task: Task
@@ -143,7 +143,7 @@ class Model:
         spread: np.ndarray,
         has_intercept: bool,
     ) -> Slopes:
-        """The log prior, its slopes in the level and the gain, and those in the predictions' mean and SD."""
+        """The log prior, its slopes in level and gain, and those in predictions' mean and SD."""
         value = -(level**2 + gain**4) / (2 * WIDE**2)
         by_line, by_moments = -np.stack([level, 2 * gain**3]) / WIDE**2, np.zeros((2, len(level)))
         slope, by_log_slope = gain**2 / spread, np.zeros(len(level))
@@ -211,12 +211,12 @@ class Model:
         return x, converged
 
     def freed(self, x: np.ndarray, sums: Sums) -> tuple["Model", np.ndarray]:
-        """From `flat` fits, ones that give each row its own latent value, shrunk by empirical Bayes."""
+        """From `flat` fits, ones with a latent value for each row, shrunk by empirical Bayes."""
         model = replace(self, offsets={name: np.zeros(one.shape[:2]) for name, one in sums.items()})
         for _ in range(FREE_ROUNDS):
             offsets = {}
             for name, answers in model.distributions(x).items():
-                precision = sum(answers.information(sums[name])).clip(1e-9)
+                precision = np.clip(sum(answers.information(sums[name])), 1e-9, None)
                 alone = model.offsets[name] + (answers.score(sums[name]) / precision).clip(-3, 3)  # type: ignore[index]
                 excess = (precision * alone**2).sum(axis=1) - ((precision > 1e-9).sum(axis=1) - 1)
                 variance = (excess / precision.sum(axis=1)).clip(0)[:, None]

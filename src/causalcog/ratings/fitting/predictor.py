@@ -1,4 +1,4 @@
-"""A theory's predictions as a function of its own parameters: a stability, and subjective probabilities.
+"""A theory's predictions as a function of its stability and subjective probabilities.
 
 The theory stays a black box. Rows are independent, so one more call of the engine for each kind of
 parameter gives the whole Jacobian by differences.
@@ -19,7 +19,8 @@ from causalcog.study.priors import TheoryFit
 
 MAX_STABILITY = 0.99
 STEP = 1e-6
-# O'Neill et al.'s (2024) priors, as mean and SD: of the lowest level's logit, and of each log step up.
+# O'Neill et al.'s (2024) priors, as mean and SD: of the lowest level's logit, and of each log step
+# up.
 LOWEST, STEP_UP = (-1.5, 1.5), (-1.25, 0.75)
 PAPERS_STEPS = 9  # fewer levels take longer steps, over the same span
 
@@ -53,7 +54,7 @@ class Levels:
             for one in judged
         ]
         order = sorted({own for rows in keyed for row in rows for own in row if own})
-        number = {own: n for n, own in enumerate(order)}
+        number: dict[tuple | None, int] = {own: n for n, own in enumerate(order)}
         cells = [np.array([[number.get(own, -1) for own in row] for row in rows]) for rows in keyed]
         return cls(pd.DataFrame(order, columns=["ladder", "stated", "level"]), cells)
 
@@ -68,7 +69,7 @@ class Predictor:
         stability: float | None,
         over_structures: bool = False,
     ) -> None:
-        """A stability of None is fitted: where structures give none or, with `over_structures`, everywhere."""
+        """A stability of None is fitted where structures give none; `over_structures`, in all."""
         self.judged, self.levels, self.model, self.measures = judged, levels, model, measures
         self.engines, self.stability = list(map(Engine, judged)), stability or 0
         self.stated = [
@@ -119,7 +120,7 @@ class Predictor:
         return stability, expit(np.where(self.is_lowest, steps, np.exp(steps)) @ self.climb.T)
 
     def __call__(self, own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Predictions by (fit, measure, row), and their slopes in the parameters along one more axis."""
+        """Predictions by (fit, measure, row), and their slopes along an axis of parameters."""
         fits, (stability, fitted) = len(own), self.values(own)
         rows = sum(len(one.rows) for one in self.judged)
         values, slopes = (
@@ -130,7 +131,8 @@ class Predictor:
             self.judged, self.engines, self.stated, self.levels.cells, self.own_stability
         ):
             free = np.flatnonzero((cells >= 0).any(axis=0))
-            # The point itself, a step in each fitted probability's logit, and a step in the stability.
+            # The point itself, a step in each fitted probability's logit, and a step in the
+            # stability.
             chances = np.empty((1 + len(free) + self.fits_stability, fits, *stated.shape))
             chances[:] = np.where(cells >= 0, fitted[:, cells], stated) if len(free) else stated
             for number, variable in enumerate(free, 1):
@@ -140,7 +142,8 @@ class Predictor:
             stable[1 + len(free) :] += STEP * np.isnan(given)
             found = engine(
                 self.model,
-                *(one.reshape(-1, stated.shape[1]) for one in (chances, stable)),
+                chances.reshape(-1, stated.shape[1]),
+                stable.reshape(-1, stated.shape[1]),
                 self.measures,
             )
             here, *moved = found.reshape(len(found), *chances.shape[:3]).transpose(1, 2, 0, 3)
@@ -159,7 +162,7 @@ class Predictor:
         return values, slopes
 
     def by_parameter(self, own: np.ndarray, slopes: np.ndarray) -> np.ndarray:
-        """Turn (fits, size) slopes in the levels' logits, as the call gives them, into slopes in `own`."""
+        """Turn (fits, size) slopes in the levels' logits into slopes in `own`."""
         steps = own[:, self.fits_stability :]
         by_step = (
             slopes[:, self.fits_stability :]

@@ -42,8 +42,8 @@ def theory_tables(
         progress = Progress("fitting theories", len(rules.models) * len(contest.measures()))
         for entry in contest.theories(contest.measures()):
             failed = entry.converged is not None and not (
-                entry.converged.all() and np.isfinite(sum(entry.held_out.values())).all()
-            )  # type: ignore[union-attr]
+                entry.converged.all() and np.isfinite(sum((entry.held_out or {}).values())).all()
+            )
             entries.append(replace(entry, note="did not converge") if failed else entry)
             progress.advance()
         raw = {name: RawMeans(answers, task.rows) for name, answers in task.answers.items()}
@@ -78,7 +78,7 @@ def _scores(
         held, within = (
             np.array(
                 [
-                    sum(getattr(entry, kind)[name] for name in names)[answered]
+                    np.sum([getattr(entry, kind)[name] for name in names], axis=0)[answered]
                     for entry in [*fitted, *references]
                 ]
             )

@@ -116,9 +116,8 @@ def fit_ratings(
     if len(responses) > 1:
         dims["omega"] = ["structure"]
     if sliders:
-        dims |= dict.fromkeys(
-            ("phi", "low", "gap"), ["response" if len(sliders) == len(responses) else "slider"]
-        )
+        along = "response" if len(sliders) == len(responses) else "slider"
+        dims |= {name: [along] for name in ("phi", "low", "gap")}
     if coords["step"]:
         dims["steps"] = ["step"]
     dims["f"] = ["structure", "response", *AXES]

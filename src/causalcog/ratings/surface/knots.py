@@ -1,18 +1,20 @@
 """Fitting a fine grid on a coarse one.
 
 A smooth surface is fixed by its values at a few knots, and so is each term of its log likelihood.
-Summing those terms over the cells is then a sum over the knots, with the cells' statistics shared out
-by the weights of interpolation. What this drops is too rough for the length-scales that the fit finds.
+Summing those terms over the cells is then a sum over the knots, with the cells' statistics shared
+out by the weights of interpolation. What this drops is too rough for the length-scales that the fit
+finds.
 """
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-FEWEST = 11  # knots along an axis
+FEWEST = 13  # knots along an axis
 STENCIL = 6  # knots that each level is interpolated from
-# A length-scale of this many spacings keeps the error under 1% of the surface's SD.
-LEAST_LENGTH = 2
+# A length-scale of this many spacings keeps the error near 0.2% of the surface's SD. At 2 spacings
+# the means of slopes move by a fifth of their posterior SD.
+LEAST_LENGTH = 2.5
 RARELY = 0.01  # of the draws, which may be rougher
 
 

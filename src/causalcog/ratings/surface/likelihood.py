@@ -24,7 +24,7 @@ def cutpoints(steps: np.ndarray, anchor: int) -> np.ndarray:
 
 
 def distributions(design: Design, draws: Mapping[str, np.ndarray]) -> list[Distribution]:
-    """For each response, by (draw, surface, cell). Each of `draws` has them along its first axis."""
+    """For each response, by (draw, surface, cell). The first axis of `draws` is the draws."""
     found: list[Distribution] = []
     f, slider, step = draws["f"].reshape(*draws["f"].shape[:3], -1), 0, 0
     for number, response in enumerate(design.responses.values()):

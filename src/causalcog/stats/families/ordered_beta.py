@@ -67,7 +67,7 @@ class OrderedBeta:
 
     @property
     def bins(self) -> tuple[np.ndarray, np.ndarray]:
-        """Where each bin of a histogram starts and ends. The first is exactly 0, the last exactly 1."""
+        """Where each histogram bin starts and ends. The first is exactly 0, the last exactly 1."""
         return np.r_[0, EDGES[:-1], 1], np.r_[0, EDGES[1:], 1]
 
     @property

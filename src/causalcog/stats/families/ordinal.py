@@ -1,4 +1,4 @@
-"""The cumulative logit, for answers on a scale of few points. With two it is a logistic regression."""
+"""The cumulative logit, for a scale of few points. With two it is a logistic regression."""
 
 from dataclasses import dataclass
 

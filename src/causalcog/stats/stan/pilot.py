@@ -25,7 +25,7 @@ def run_pilot(
     latent: int,
     refresh: Callable[[dict[str, Any]], StanData] = lambda mode: {},
 ) -> Setup:
-    """A setup with the pilot's entries in `data`. `refresh` renews those that depend on the last mode."""
+    """A setup with the pilot's entries in `data`. `refresh` renews those that follow the mode."""
     shared = len(start)
     data = data | {
         "centre": start,
