@@ -7,25 +7,24 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks import fits, library, pipeline
 
-PARTS = ("fits", "dense", "pipeline", "library")
-
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-parser.add_argument("parts", nargs="*", choices=PARTS, help="by default, all")
 parser.add_argument("--peer", type=Path, default=".peer/bin/python", help="Python with PyMC")
-parser.add_argument("--rscript", help="Rscript with lme4, to time glmer")
+parser.add_argument("--baseline", help="the `causalcog` command of another version, to compare")
+parser.add_argument(
+    "--bramley", type=Path, help="Bramley et al.'s Experiment 1, as a CSV of trials"
+)
+PARTS = {
+    "commands": lambda given: pipeline.commands(given.baseline),
+    "fits": lambda given: fits.others(given.bramley),
+    "yardstick": lambda given: fits.beside_yardstick(given.peer),
+    "dense": lambda _: fits.beside_dense_model(),
+    "calls": lambda _: library.calls(),
+    "cleaning": lambda _: library.cleaning(),
+    "compiling": lambda _: pipeline.compiling(),
+}
+parser.add_argument("parts", nargs="*", choices=list(PARTS), help="by default, all")
 arguments = parser.parse_args()
-parts, yardstick_seconds = arguments.parts or PARTS, None
 
 with threadpool_limits(1):  # as in every rule
-    if "fits" in parts:
-        yardstick_seconds = fits.beside_yardstick("oneill2021", arguments.peer)
-        fits.beside_yardstick("morris2019", arguments.peer)
-    if "dense" in parts:
-        fits.beside_dense_model("oneill2021")
-    if "pipeline" in parts:
-        pipeline.commands(yardstick_seconds)
-        pipeline.compiling()
-    if "library" in parts:
-        library.calls()
-        library.cleaning()
-        library.mixed_logit(arguments.rscript)
+    for part in arguments.parts or PARTS:
+        PARTS[part](arguments)

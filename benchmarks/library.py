@@ -1,5 +1,6 @@
-"""The library's own calls: replay, the mixed logit, cleaning and the notebook interface."""
+"""The library's own calls: replay, cleaning and the notebook interface."""
 
+import json
 import tempfile
 import tracemalloc
 from collections.abc import Callable
@@ -8,25 +9,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from causalcog.learning.contrasts import contrasts
 
-from benchmarks.timing import output_of, seconds, show
+from benchmarks.timing import output_of, rule_costs, seconds, show
 from causalcog import api
-from causalcog.commands.check import clean_study
-from causalcog.learning import events
+from causalcog.learning.devices import events
 from causalcog.learning.learners.ideal import replay
-from causalcog.learning.responses import edge_responses
 from causalcog.learning.simulate import simulate
-from causalcog.ratings.simulate import simulate_file
-from causalcog.study.load import load_study, parse_study
-from causalcog.study.schema import RatingsStudy
-from causalcog.study.simulations import LearningSimulation, RatingsSimulation
-from causalcog.tables import write_table
-
-GLMER = """
-suppressMessages(library(lme4)); rows <- read.csv(commandArgs(TRUE))
-cat(system.time(glmer(people ~ condition + (1 | participant), rows, binomial))[["elapsed"]])
-"""
+from causalcog.study.simulations import LearningSimulation
 
 
 def _measure(name: str, action: Callable[[], object]) -> dict:
@@ -86,30 +75,25 @@ def calls() -> None:
 
 
 def cleaning() -> None:
-    rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "data.csv")
-        keep = [{"column": "attention", "is": "yes"}]
-        study = parse_study({"name": "a", "kind": "ratings", "files": str(path), "keep": keep})
-        assert isinstance(study, RatingsStudy)
-        for people in (3_000, 30_000, 300_000):
-            settings = RatingsSimulation(seed=77, participants=people, inattentive=0.04)
-            write_table(simulate_file(settings, study), path)
-            rows.append({"participants": people, "seconds": seconds(lambda: clean_study(study))})
-    show("Cleaning ratings", rows)
-
-
-def mixed_logit(rscript: str | None) -> None:
-    trials = clean_study(load_study("nam2023"))["clean"]
-    edges = edge_responses(trials, replay(trials))
-    conditions, correct = list(edges["condition"].unique()), edges["people"].to_numpy()
-    row = {"causalcog": seconds(lambda: contrasts(edges, correct, conditions), repeats=21)}
-    if rscript:
-        with tempfile.TemporaryDirectory() as folder:
-            edges[["participant", "condition", "people"]].to_csv(path := Path(folder, "rows.csv"))
-            times = [float(output_of(rscript, "-e", GLMER.strip(), path)) for _ in range(3)]
-        row |= {
-            "glmer": pd.Series(times).median(),
-            "ratio": pd.Series(times).median() / row["causalcog"],
-        }
-    show("Seconds for the overall contrasts, from the rows (glmer needs --rscript)", [row])
+    """Through the command, so that start-up counts and the peak memory is its own."""
+    rng, rows = np.random.default_rng(77), []
+    cells = [f"{v}_{p}_{q}" for v in "ab" for p in range(10, 101, 10) for q in range(10, 101, 10)]
+    study = {
+        "name": "wide",
+        "kind": "ratings",
+        "files": ["wide.csv"],
+        "columns": {"judgment": "{vignette}_{p_focal}_{p_alternate}"},
+        "constants": {"structure": "conjunctive"},
+        "scales": {name: [0, 100] for name in ("judgment", "p_focal", "p_alternate")},
+    }
+    for people in (500, 5_000, 50_000):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            wide = pd.DataFrame(rng.integers(0, 101, (people, len(cells))), columns=cells)
+            wide.to_csv(folder / "wide.csv", index_label="participant")
+            (folder / "wide.yaml").write_text(json.dumps(study))
+            command = "causalcog", "run", "wide.yaml", "--", "results/wide/clean.csv"
+            elapsed = seconds(partial(output_of, *command, folder=folder))
+            (rule,) = rule_costs(folder)
+        rows.append({"people": people, "seconds": elapsed, "MB": rule["MB"]})
+    show("Cleaning a wide file of 200 rating columns, all filled", rows)

@@ -1,96 +1,98 @@
-"""The commands that users type, and every rule, at three sizes."""
+"""The commands that users type, from raw data to reports, and what each rule costs."""
 
 import json
-import re
 import tempfile
 from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.timing import output_of, seconds, show
-from causalcog.files import ROOT
-from causalcog.stats.stan.compile import compile_program
+from benchmarks.timing import output_of, rule_costs, seconds, show
+from causalcog.ratings.simulate import simulate
+from causalcog.stats.stan.compile import compile_program, source_of
+from causalcog.study.simulations import RatingsSimulation
 
-FINISHED = re.compile(r"rule (\w+) took ([\d.]+) CPU s and (\d+) MB")
-# Designs and seeds that nothing was tuned on.
-ODD_GRID = {"p_focal": [0.05, 0.2, 0.35, 0.6, 0.75, 0.95], "p_alternate": [0.1, 0.25, 0.5, 0.9]}
-SIMULATED: dict[str, dict[str, dict]] = {
-    "small": {
-        "ratings": {"participants": 60, "theory": "crediting", **ODD_GRID},
-        "learning": {"participants": 18, "trials": 7},
-    },
-    "ten times": {
-        "ratings": {"participants": 30_000, "theory": "effect_size"},
-        "learning": {"participants": 1560},
-    },
+PAPERS = "the papers"
+
+
+def _write(folder: Path, name: str, kind: str, file: object, **keys: object) -> str:
+    study = {"name": name, "kind": kind, "files": [file], **keys}
+    (folder / f"{name}.yaml").write_text(json.dumps(study))
+    return f"{name}.yaml"
+
+
+def _two_by_two(folder: Path, **keys: object) -> list[str]:
+    levels = {"p_focal": [0.1, 0.9], "p_alternate": [0.1, 0.9], "structures": ["conjunctive"]}
+    settings = RatingsSimulation.model_validate(
+        levels | {"seed": 77, "participants": 200, "ratings_each": 1, "confidence": False}
+    )
+    trials = simulate(settings, {}, {}, 0)
+    if keys:
+        trials = trials.drop(columns="structure").rename(
+            columns={"p_focal": "a", "p_alternate": "b"}
+        )
+    trials.to_csv(folder / "export.csv", index=False)
+    return [_write(folder, "mine", "ratings", "export.csv", **keys)]
+
+
+def _ten_times(folder: Path) -> list[str]:
+    sizes = {"ratings": 30_000, "learning": 1560}
+    files = {kind: {"simulate": {"seed": 77, "participants": n}} for kind, n in sizes.items()}
+    return [_write(folder, kind, kind, file) for kind, file in files.items()]
+
+
+# How each case's studies are written, how often it is run, and whether a baseline can run it.
+CASES = {
+    "2 x 2 of factors": (lambda folder: _two_by_two(folder, factors=["a", "b"]), 3, False),
+    "2 x 2, with theories": (_two_by_two, 3, True),
+    PAPERS: (lambda _: ["oneill2021", "nam2023"], 1, True),
+    "ten times the papers": (_ten_times, 1, False),
 }
 
 
-def _run_size(size: str, folder: Path) -> tuple[dict, list[dict]]:
-    studies = [] if size in SIMULATED else ["oneill2021", "nam2023"]
-    for kind, settings in SIMULATED.get(size, {}).items():
-        study = {"name": kind, "kind": kind, "files": [{"simulate": {"seed": 77, **settings}}]}
-        (folder / f"{kind}.yaml").write_text(json.dumps(study))
-        studies.append(f"{kind}.yaml")
-
-    def run() -> None:
-        output_of("causalcog", "run", *studies, "--cores", 2, "--config", "seed=77", folder=folder)
-
-    commands = {
-        "size": size,
-        "run": seconds(run),
-        "nothing to do": seconds(run, repeats=3),
-        "check ratings": seconds(
-            lambda: output_of("causalcog", "check", studies[0], folder=folder), 3
-        ),
-        "check learning": seconds(
-            lambda: output_of("causalcog", "check", studies[1], folder=folder), 3
-        ),
-    }
-    logs = (FINISHED.search(log.read_text()) for log in folder.glob("results/*/logs/*.log"))
-    rules = [{"size": size, "rule": f[1], "s": float(f[2]), "MB": int(f[3])} for f in logs if f]
-    return commands, rules
+def _run(program: str, case: str) -> tuple[dict, list[dict]]:
+    write, repeats, _ = CASES[case]
+    rows = []
+    for _ in range(repeats):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            command = program, "run", *write(folder), "--cores", 2, "--config", "seed=77"
+            steps = ("run", "nothing to do")
+            rows.append(
+                {step: seconds(lambda: output_of(*command, folder=folder)) for step in steps}
+            )  # noqa: B023
+            rules = rule_costs(folder)
+    return dict(pd.DataFrame(rows).median()), [{"case": case, **one} for one in rules]
 
 
-def commands(yardstick_seconds: float | None) -> None:
+def commands(baseline: str | None) -> None:
     for program in ("ratings", "learning"):
-        compile_program(ROOT / "stan" / f"{program}.stan")
+        compile_program(source_of(program))
     rows, rules = [], []
-    for size in ("small", "papers", "ten times"):
-        with tempfile.TemporaryDirectory() as folder:
-            row, own_rules = _run_size(size, Path(folder))
-        rows.append(
-            row
-            | (
-                {"run / yardstick": row["run"] / yardstick_seconds}
-                if size == "papers" and yardstick_seconds
-                else {}
-            )
-        )
+    for case, (*_, comparable) in CASES.items():
+        row, own_rules = _run("causalcog", case)
+        if baseline and comparable:
+            row["baseline"] = _run(baseline, case)[0]["run"]
+            row["ratio"] = row["run"] / row["baseline"]
+        rows.append({"case": case, **row})
         rules += own_rules
-    show("Seconds for each command, on 2 cores, with Stan compiled", rows)
-    table = pd.DataFrame(rules).pivot_table(["s", "MB"], "rule", "size", "max")
+    show("Seconds for `causalcog run --cores 2`, with Stan compiled", rows)
+    table = pd.DataFrame(rules).pivot_table(["s", "MB"], "rule", "case", "max")
     show("Each rule, with its start-up: peak MB and CPU seconds", table.reset_index())
 
 
 def compiling() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        programs = [f"results/_calibration/stan/{name}" for name in ("ratings", "learning")]
-        command = [
+    with tempfile.TemporaryDirectory() as name:
+        folder, programs = Path(name), ("results/_stan/ratings", "results/_stan/learning")
+        command = (
             "env",
-            f"CAUSALCOG_CACHE={folder}",
+            f"CAUSALCOG_CACHE={name}",
             "causalcog",
             "run",
             "--cores",
-            "2",
+            2,
             "--",
             *programs,
-        ]
-        elapsed = seconds(lambda: output_of(*command, folder=Path(folder)))
-        logs = (
-            FINISHED.search(log.read_text()) for log in Path(folder).glob("results/*/logs/*.log")
         )
-        show(
-            "Compiling both programs",
-            [{"seconds": elapsed, "MB": max(int(f[3]) for f in logs if f)}],
-        )
+        elapsed = seconds(lambda: output_of(*command, folder=folder))
+        peak = max(one["MB"] for one in rule_costs(folder))
+    show("Compiling both programs", [{"seconds": elapsed, "MB": peak}])

@@ -1,12 +1,15 @@
 """Measuring, and printing what was measured."""
 
 import os
+import re
 import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
+
+FINISHED = re.compile(r"rule (\w+) took ([\d.]+) CPU s and (\d+) MB")
 
 
 def show(title: str, rows: list[dict] | pd.DataFrame) -> None:
@@ -34,3 +37,9 @@ def output_of(*command: object, folder: Path | None = None) -> str:
     if done.returncode:
         raise RuntimeError(done.stderr[-3000:])
     return done.stdout
+
+
+def rule_costs(folder: Path) -> list[dict]:
+    """What each job in a folder logged of its CPU seconds and peak memory."""
+    logs = (FINISHED.search(log.read_text()) for log in folder.glob("results/*/logs/*.log"))
+    return [{"rule": one[1], "s": float(one[2]), "MB": int(one[3])} for one in logs if one]

@@ -17,7 +17,8 @@ DATA, RESULTS, RECORDS = Path("data"), Path("results"), ".causalcog"
 def typed_twin(table: Path | str) -> Path:
     """Where the typed copy of a CSV under results/<name>/ is kept."""
     parts = Path(table).with_suffix(".feather").parts
-    top = len(parts) - parts[::-1].index(RESULTS.name) + 1
+    # Rules give paths from results/ on, where the study may itself be named `results`.
+    top = 2 if parts[0] == RESULTS.name else len(parts) - parts[::-1].index(RESULTS.name) + 1
     return Path(*parts[:top], RECORDS, *parts[top:])
 
 

@@ -98,7 +98,7 @@ def test_theories_over_any_number_of_causes_with_worded_probabilities(mirror, tm
         "probability_words": ["rare", "usual"],
     }
     tables, leads, _ = analysed(tmp_path, None, THEORIES, structures=structures, **keys)
-    print(leads)
+    assert leads[0].startswith("No theory accounts for judgment")
     assert len(tables["theory_means"]) == 16
     assert tables["theories"]["elpd"].notna().all()
 
@@ -127,12 +127,14 @@ def test_theories_of_double_prevention(mirror, tmp_path):
         },
     }
     tables, leads, _ = analysed(tmp_path, None, THEORIES, **keys)
-    print(leads)
+    assert "these data do not choose" in leads[0]
     assert len(tables["theory_means"]) == 6
     assert tables["theories"]["elpd"].notna().all()
 
 
-@pytest.mark.parametrize(("stability", "effect_size"), [({"stability": 0}, -128.74), ({}, -120.19)])
+@pytest.mark.parametrize(
+    ("stability", "effect_size"), [({"stability": 0}, -128.74), ({"stability": 0.7}, -120.19)]
+)
 def test_gerstenberg_and_icards_choices(mirror, tmp_path, stability, effect_size):
     equations = {"conjunctive": "A and B", "disjunctive": "A or B", "xor": "A + B == 1"}
     structures = {name: {"equations": f"E = {one}"} for name, one in equations.items()}
@@ -228,7 +230,11 @@ def test_nussenbaums_children_choose_between_two_graphs(mirror, tmp_path):
     right = select(tables["graph_accuracy"], condition="(all)").set_index("source")["share"]
     assert list(right[["people", "best_guess"]]) == pytest.approx([0.8008, 0.8325], abs=0.001)
 
-    fits = fit_learners(cleaned(tmp_path, **keys)["clean"])["learner_parameters"]
+    fits = fit_learners(
+        pd.read_csv(keys["files"][0]["path"]).assign(**constants),
+        columns=columns | {"tests": "tests"},
+        candidates=keys["candidates"],
+    )["learner_parameters"]
     weights = select(fits, parameter="w_posterior_mean").set_index("condition")["mean"]
     assert list(weights[["Children", "Adolescents", "Adults"]]) == pytest.approx(
         [0.383, 0.604, 0.683], abs=0.01

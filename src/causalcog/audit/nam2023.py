@@ -105,7 +105,10 @@ def analyse(given: Given) -> Results:
         edge_responses(given["clean"], replay),
         RowBootstrap(given.settings["resamples"], rng),
     )
-    tables = accuracy_tables(edges, bootstrap) | switch_tables(edges, bootstrap, conditions)
+    # The paper has no best guess, and so none was put a trial behind.
+    scored = accuracy_tables(edges, bootstrap).items()
+    tables = {name: one[one["source"] != "best_guess"] for name, one in scored}
+    tables |= switch_tables(edges, bootstrap, conditions)
     if len(conditions) > 1:
         draws = model_contrasts(edges, conditions, rng)
         ends = (
