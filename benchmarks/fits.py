@@ -88,7 +88,7 @@ def others(bramley: Path | None) -> None:
     study, trials, design = _paper()
     keys: dict = {"theory_fit": study.theory_fit, "stability": study.stability, "factors": []}
     copies = pd.concat(
-        trials.assign(participant=trials["participant"] + f"_{n}") for n in range(10)
+        trials.assign(participant=trials["participant"].astype(str) + f"_{n}") for n in range(10)
     )
     actions: dict[str, Callable[[], object]] = {
         "the paper's twenty theories": partial(api.compare_theories, trials, **keys),

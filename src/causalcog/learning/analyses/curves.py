@@ -1,6 +1,7 @@
 """The fitted learning curves, and whether they could have produced the data."""
 
 from collections.abc import Callable, Iterator
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -31,6 +32,7 @@ ANALYSIS = Analysis(
     settings=("priors", "repeated_measures", "seed"),
     tables={
         "curves": "Fitted accuracy after each trial",
+        "slope_differences": "Differences between the conditions' slopes, in logits a trial",
         "diagnostics": "Convergence",
         "parameters": "Parameters, and the prior probability of so extreme a value",
         "curve_checks": "",
@@ -49,13 +51,23 @@ def analyse(given: Given) -> Results:
         "slope": normal_tail(0, priors.slope_sd),
         "participant_sd": positive_normal_tail(0, priors.participant_sd),
     }
+    widen: Callable = widening(posterior, scores, rng) if robust else np.asarray
     return {
-        "curves": curve_table(
-            posterior, scores, widening(posterior, scores, rng) if robust else np.asarray
+        "curves": curve_table(posterior, scores, widen),
+        "slope_differences": slope_differences(
+            widen(pooled(posterior["slope"])), scores.conditions
         ),
         "curve_checks": check_table(posterior, scores, rng),
-        **parameter_tables(posterior, tails),
+        **parameter_tables(posterior, tails, widen),
     }
+
+
+def slope_differences(slopes: np.ndarray, conditions: list[str]) -> pd.DataFrame:
+    rows = []
+    for (a, condition), (b, other) in combinations(enumerate(conditions), 2):
+        gap = slopes[:, a] - slopes[:, b]
+        rows.append((condition, other, gap.mean(), *np.quantile(gap, [0.025, 0.975])))
+    return pd.DataFrame(rows, columns=["condition", "other", "difference", "low95", "high95"])
 
 
 def widening(posterior: xr.Dataset, scores: Scores, rng: np.random.Generator) -> Widening:

@@ -35,11 +35,17 @@ def scalars(posterior: xr.Dataset, name: str) -> Iterator[tuple[str, np.ndarray]
         yield ", ".join(map(str, level)), values[:, :, number]
 
 
-def parameter_tables(posterior: xr.Dataset, tails: Mapping[str, Tail]) -> dict[str, pd.DataFrame]:
+def parameter_tables(
+    posterior: xr.Dataset,
+    tails: Mapping[str, Tail],
+    widen: Callable[[np.ndarray], np.ndarray] = np.asarray,
+) -> dict[str, pd.DataFrame]:
     estimates, ranks = [], []
     for name in (name for name in tails if name in posterior):
         for level, draws in scalars(posterior, name):
-            summary = {key: float(v) for key, v in summarise_posterior(draws.ravel(), 95).items()}
+            summary = {
+                k: float(v) for k, v in summarise_posterior(widen(draws.ravel()), 95).items()
+            }
             tail = tails[name](summary["median"])
             estimates.append(
                 {
