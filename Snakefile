@@ -1,12 +1,9 @@
 # Every study takes the same rules. docs/architecture.md has the graph.
 
-import sys
-
-from causalcog.errors import UserError
 from causalcog.files import ROOT
-from causalcog.workflow import ending
 from causalcog.workflow.config import DEFAULTS
 from causalcog.workflow.currency import Currency
+from causalcog.workflow.ending import ENDING, plain_errors
 from causalcog.workflow.paths import *
 from causalcog.workflow.plan import Plan, outputs, scaled
 
@@ -17,12 +14,9 @@ configfile: DEFAULTS
 report: "workflow/report/workflow.rst"
 
 
-try:
+with plain_errors():
     PLAN = Plan(config, checkpoints)
-except UserError as error:
-    sys.exit(str(error))
 
-ending.studies[:] = PLAN.studies
 CURRENCY = Currency(PLAN)
 # As an input, changed("fit") reruns that rule when its params, or any file or module that they or
 # its script name, differ in content from its receipt's.
@@ -81,19 +75,20 @@ if not workflow.deployment_settings.deployment_method:
         defined.conda_env = str(ROOT / "environment.yml")
 
 if workflow.is_main_process:
-    try:
+    ENDING.studies, ENDING.tidy = PLAN.studies, CURRENCY.tidy
+    ENDING.targets = lambda: workflow.dag_settings.targets  # not yet known
+    with plain_errors():
         CURRENCY.survey(workflow.rules)
-    except UserError as error:
-        sys.exit(str(error))
 
 
 onstart:
-    CURRENCY.tidy()
+    with plain_errors():
+        CURRENCY.tidy()
 
 
 onsuccess:
-    ending.announce_results()
+    ENDING.note_results()
 
 
 onerror:
-    ending.announce_failures()
+    ENDING.note_failures()

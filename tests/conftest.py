@@ -1,7 +1,9 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+from helpers import FACTORS, causalcog, two_by_two, write_study
 from hypothesis import settings
 
 from causalcog.data.obtain import MIRROR
@@ -31,3 +33,16 @@ def ratings_runner():
 @pytest.fixture(scope="session")
 def learning_runner():
     return _runner("learning")
+
+
+@pytest.fixture(scope="session")
+def _finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("finished")
+    causalcog(folder, "run", write_study(folder, two_by_two(), title="First", **FACTORS).name)
+    return folder
+
+
+@pytest.fixture
+def finished(_finished, tmp_path):
+    """A folder where study.yaml, a 2 x 2, has been run."""
+    return shutil.copytree(_finished, tmp_path / "project")

@@ -1,12 +1,15 @@
 """Making small studies, and running the workflow on them."""
 
+import hashlib
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -29,6 +32,7 @@ from causalcog.tables import read_table
 SMALL_GRID = {"p_focal": [0.2, 0.5, 0.9], "p_alternate": [0.1, 0.6, 1.0], "participants": 40}
 FIVE = [0.1, 0.3, 0.5, 0.7, 0.9]
 SURFACE = {"p_focal": FIVE, "p_alternate": [0.1, 0.6, 1.0]}
+FACTORS = {"factors": ["norm", "agent"]}
 REAL_PEOPLE = {"slopes": 1.0, "scale_use": 0.25, "midpoint": 0.07}
 CAUSALCOG = [str(Path(sys.executable).with_name("causalcog"))]
 
@@ -39,6 +43,13 @@ def expected(name):
 
 def simulated_ratings(**settings):
     return ratings.simulate(RatingsSimulation(**SMALL_GRID | settings), {}, {}, 0)
+
+
+def two_by_two(participants=16):
+    """The cheapest study to run: it has no theories, and needs no Stan. Give it `FACTORS`."""
+    design = {"factors": {"norm": ["broken", "kept"], "agent": ["Al", "Bo"]}, "confidence": False}
+    means = [0.8, 0.4, 0.5, 0.5]
+    return simulated_ratings(**design, means=means, participants=participants, ratings_each=2)
 
 
 def simulated_learning(**settings):
@@ -106,13 +117,17 @@ def workflow_command(*studies, options=(), cores=1, root=ROOT):
     return [sys.executable, "-m", "snakemake", *snakefile, *config, *options]
 
 
+def environment(changes):
+    """None removes a variable."""
+    return {k: str(v) for k, v in (os.environ | (changes or {})).items() if v is not None}
+
+
 def run(command, folder, check=True, env=None):
-    """What the command printed. `env` changes the environment, and None removes a variable."""
-    changed = {k: str(v) for k, v in (os.environ | (env or {})).items() if v is not None}
+    """What the command printed."""
     done = subprocess.run(
         command,
         cwd=folder,
-        env=changed,
+        env=environment(env),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
@@ -123,6 +138,38 @@ def run(command, folder, check=True, env=None):
 
 def run_workflow(folder, *studies, check=True, env=None, **arguments):
     return run(workflow_command(*studies, **arguments), folder, check, env)
+
+
+@contextmanager
+def started(command, folder, env=None):
+    """A process in a group of its own, as a shell would start it. None outlives the block."""
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(
+        command, cwd=folder, env=environment(env), start_new_session=True, **streams
+    ) as process:
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def wait_until(condition, process):
+    while not condition():
+        assert process.poll() is None, "the run ended first"
+        time.sleep(0.01)
+
+
+def edit(path, old, new):
+    """Keeps the file's time, as a copy or an unzip may."""
+    text, times = path.read_text(), path.stat()
+    assert old in text
+    path.write_text(text.replace(old, new, 1))
+    os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
+
+
+def contents(folder):
+    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
 def planned_rules(output):
@@ -161,6 +208,11 @@ def serving(respond):
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+def remote_study(folder, address, data, **keys):
+    file = {"url": f"{address}/data.csv", "sha256": hashlib.sha256(data).hexdigest()}
+    return write_study(folder, files=[file], **keys)
 
 
 def send(handler, body, length=None, status=200):

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs a command beside a one-node SLURM cluster on loopback, and stops the cluster afterwards.
 #
-#   tests/slurm_cluster.sh snakemake --profile workflow/profiles/slurm
+#   tests/workflow/slurm_cluster.sh snakemake --profile workflow/profiles/slurm
 #
 # It needs root, and Debian's slurm-wlm, munge and iproute2. Private mount, network and process
 # namespaces keep it off the machine's own configuration and ports, and end every daemon with it.

@@ -5,7 +5,15 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import CAUSALCOG, run, run_workflow, simulated_ratings, table_bytes, write_study
+from helpers import (
+    CAUSALCOG,
+    SURFACE,
+    run,
+    run_workflow,
+    simulated_ratings,
+    table_bytes,
+    write_study,
+)
 
 pytestmark = [
     pytest.mark.slow,
@@ -19,7 +27,7 @@ EXAMPLES = ("example_ratings", "example_learning")
 
 
 def on_cluster(folder, *arguments, check=True):
-    return run([CLUSTER, *CAUSALCOG, "run", *arguments, "--profile", "slurm"], folder, check)
+    return run([CLUSTER, *CAUSALCOG, "run", "--profile=slurm", *arguments, "-p"], folder, check)
 
 
 def test_the_examples_give_the_same_tables(tmp_path):
@@ -30,7 +38,7 @@ def test_the_examples_give_the_same_tables(tmp_path):
 
 
 def test_a_failing_job_is_retried_and_reported_with_its_log(tmp_path):
-    study = write_study(tmp_path, simulated_ratings())
+    study = write_study(tmp_path, simulated_ratings(**SURFACE))
     output = on_cluster(tmp_path, str(study), "--config", "sampler={draws: 10}", check=False)
     assert output.count("Trying to restart") == 2
     assert "did not converge" in output

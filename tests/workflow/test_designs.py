@@ -10,7 +10,7 @@ from helpers import run_workflow, simulated_learning, simulated_ratings, table, 
 from causalcog.study.simulations import TENTHS
 from causalcog.tables import select
 
-pytestmark = pytest.mark.heavy
+pytestmark = pytest.mark.slow
 
 AWKWARD = ["=1+1", "<b>", "$x$", "a; b"]
 SECRET = "203.0.113.7"
@@ -167,7 +167,6 @@ def test_unnamed_columns_and_ids_stay_out(folder):
         assert not re.search(r"sim\d", words)
 
 
-@pytest.mark.slow
 def test_extreme_designs(tmp_path):
     run_designs(tmp_path, large, triangle, one_cell, last_trial_only)
     assert len(table(tmp_path, "large", "surfaces")) == 2500

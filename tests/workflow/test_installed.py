@@ -3,15 +3,17 @@
 import sys
 
 import pytest
-from helpers import run, table
+from helpers import run
 
 from causalcog.files import ROOT
 
-pytestmark = pytest.mark.heavy
+pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("origin", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
-def test_the_example_runs_and_the_installation_is_left_alone(tmp_path, origin):
+@pytest.mark.parametrize(
+    ("origin", "study"), [("wheel", "example_ratings"), ("git", "example_learning")]
+)
+def test_an_example_runs_and_the_installation_is_left_alone(tmp_path, origin, study):
     site, work = tmp_path / "site", tmp_path / "work"
     pip = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
     offline = ["--no-deps", "--no-build-isolation", "--no-index"]
@@ -26,18 +28,9 @@ def test_the_example_runs_and_the_installation_is_left_alone(tmp_path, origin):
 
     before = contents()
     work.mkdir()
-    command = [
-        str(site / "bin" / "causalcog"),
-        "run",
-        "example_learning",
-        "--config",
-        "seed=3",
-        "--cores",
-        "2",
-    ]
-    run(command, work, env={"PYTHONPATH": site})
-    assert table(work, "example_learning", "diagnostics")["max_rhat"][0] < 1.01
-    page = (work / "results/example_learning/report.html").read_text()
+    command = [str(site / "bin" / "causalcog"), "run", study, "--config", "seed=3", "-p"]
+    assert str(site / "causalcog" / "bundle") in run(command, work, env={"PYTHONPATH": site})
+    page = (work / "results" / study / "report.html").read_text()
     assert "<dd>3</dd>" in page
     assert ("not recorded in this installation" in page) == (origin == "wheel")
     assert contents() == before

@@ -1,6 +1,3 @@
-CALIBRATION = PLAN.config.calibration
-
-
 rule rank_truths:
     """Simulate a batch of datasets from the prior, and fit each."""
     input:
@@ -13,7 +10,7 @@ rule rank_truths:
     resources:
         runtime=scaled(60),
     params:
-        calibration=CALIBRATION,
+        calibration=PLAN.config.calibration,
         sampler=SAMPLER,
         seed=SEED,
     script:
@@ -27,7 +24,7 @@ rule calibration:
         parts=expand(
             rules.rank_truths.output,
             model=["ratings", "ordinal", "learning"],
-            batch=range(CALIBRATION.batches),
+            batch=range(PLAN.config.calibration.batches),
         ),
     output:
         "results/_calibration/calibration.csv",

@@ -11,10 +11,11 @@ from causalcog.causal.theories import with_own_models
 from causalcog.data.screening import Cleaned
 from causalcog.labels import level
 from causalcog.learning import clean as learning
+from causalcog.learning.learners.comparison import with_own_learners
 from causalcog.ratings import clean as ratings
 from causalcog.report.display import for_readers, left_out_table, sample_sentence
 from causalcog.study.load import data_paths, load_study
-from causalcog.study.schema import RatingsStudy, Study
+from causalcog.study.schema import LearningStudy, RatingsStudy, Study
 from causalcog.study.sources import DataFile
 from causalcog.tables import write_csv
 from causalcog.workflow.plan import audited_tables
@@ -37,8 +38,9 @@ MAX_LISTED = 30
 def clean_study(study: Study) -> Cleaned:
     """Data that are not yet on disk go to a folder that is then removed."""
     with tempfile.TemporaryDirectory() as folder:
+        files: list[DataFile] = study.files
         paths = data_paths(study)
-        for position, (file, path) in enumerate(zip(study.files, paths)):
+        for position, (file, path) in enumerate(zip(files, paths)):
             if file.simulate or (file.url and not path.exists()):
                 paths[position] = Path(folder, study.name, path.name)
                 _make(study, file, paths[position])
@@ -83,6 +85,8 @@ def check(given: str) -> str:
     if isinstance(study, RatingsStudy) and not design.lacks(["theories", "predictions"]):
         one = trials.loc[:0, design.scenario]  # enough to show that the user's own models run
         prediction_table(one, scenarios(one, study.structures), with_own_models(study.models), 0)
+    if isinstance(study, LearningStudy):
+        with_own_learners(study.learners)
 
     heading = f"{study.name}: a {study.kind} study{', on simulated data' * study.simulated}."
     facts = [

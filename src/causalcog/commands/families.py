@@ -39,7 +39,7 @@ def structure_of(value: str) -> str | None:
 
 
 def families(header: list[str]) -> list[Family]:
-    """Columns are a family if their names have as many parts, and the same word for what they hold."""
+    """The names in a family have as many parts, and the same word for what they hold."""
     groups = defaultdict(list)
     for name in (name for name in header if not BYSTANDER.search(name) and "{" not in name):
         parts = name.split("_")

@@ -168,8 +168,8 @@ def template(kind: str, sheet: Sheet, name: str, path: str, table: str | None) -
     if wide:
         lines += [
             "",
-            "# Families of columns. Each match of an answer's braces is a trial, and a brace that is not one",
-            "# of causalcog's names is a factor: rename it, or list it under `pooled`.",
+            "# Families of columns. Each match of an answer's braces is a trial. A brace that is",
+            "# not one of causalcog's names is a factor: rename it, or list it under `pooled`.",
         ]
         for family in wide[:10]:
             lines.append(f"#   {_quoted(family.pattern)}: {family.columns} columns")
@@ -209,14 +209,14 @@ def _first_sheet(kind: str, files: list[Path], table: str | None) -> Sheet:
 
 
 def _free_name(base: Path) -> str:
-    """With its folder's name, if that is not where the command runs: exp1/data and exp2/data must differ."""
+    """With the names of its folders, so that exp1/data and exp2/data differ."""
     base = base.resolve()
     inside = (
         base.relative_to(Path.cwd()).parts if base.is_relative_to(Path.cwd()) else base.parts[-2:]
     )
     name = re.sub(r"[^A-Za-z0-9_-]+", "_", "_".join(inside))[-60:].strip("_-") or "study"
     options = (name if number == 1 else f"{name}_{number}" for number in count(1))
-    return next(one for one in options if not (RESULTS / one).exists())
+    return next(one for one in options if one != RESULTS.name and not (RESULTS / one).exists())
 
 
 def write_template(

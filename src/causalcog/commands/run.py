@@ -15,62 +15,70 @@ from snakemake.exceptions import print_exception
 
 from causalcog.commands.terminal import Terminal
 from causalcog.errors import UserError
-from causalcog.files import ROOT
+from causalcog.files import DATA, RESULTS, ROOT
 from causalcog.study.load import BUNDLED, find_study
+from causalcog.validation import read_yaml
 
-TARGETS = ("all", "data", "recovery", "calibration")
-# Options whose value may itself be a YAML file, or look like a study.
-TAKE_A_FILE = (
-    "--configfiles",
-    "--profile",
-    "--workflow-profile",
-    "--directory",
-    "--report-metadata",
-    "-d",
-)
+TARGETS = ("all", "index", "data", "recovery", "calibration")
+# Options whose value may itself be a YAML file, or have the name of a bundled study.
+TAKE_A_FILE = ("--configfiles", "--profile", "--workflow-profile", "--directory", "-d")
 LOUD = ("dryrun", "verbose", "printshellcmds", "debug_dag", "debug", "show_failed_logs", "logger")
+SLURM = ROOT / "workflow" / "profiles" / "slurm"
 
 
 def _is_study(word: str, before: list[str]) -> bool:
-    """Wherever it stands. Snakemake would take one that follows `--config a=1` for another value."""
-    option = next((one for one in reversed(before) if one.startswith("-")), "")
-    if word.startswith("-") or (
-        word.partition("=")[0].isidentifier() and "=" in word and not Path(word).is_file()
-    ):
+    """Wherever it stands. After `--forcerun a`, Snakemake would take it for another value."""
+    is_setting = "=" in word and not Path(word).is_file()
+    if is_setting or not (word in BUNDLED or word.lower().endswith((".yaml", ".yml"))):
         return False
-    if option != "--" and any(
-        name.startswith(option) for name in TAKE_A_FILE if option and option != "--config"
-    ):
-        if before[-1] == option:
-            return False
-        if "--configfiles".startswith(option) and Path(word).is_file():
-            return b"kind" in Path(word).read_bytes()
-    if word in BUNDLED or word.lower().endswith((".yaml", ".yml")):
+    option = next((one for one in reversed(before) if one.startswith("-")), "--")
+    if option in ("--", "--config", "--report"):  # each is also the start of a longer name
         return True
-    return not option and word not in TARGETS and not word.startswith(("results/", "data/"))
+    if before[-1] == option:
+        return not any(name.startswith(option) for name in (*TAKE_A_FILE, "--report-metadata"))
+    if "--configfiles".startswith(option) and Path(word).is_file():  # it takes several
+        return isinstance(keys := read_yaml(Path(word)), dict) and "kind" in keys
+    return True
 
 
-def arguments_for(words: list[str]) -> tuple[list[str], list[str]]:
-    """Snakemake's arguments, and settings to add to its `--config`, of which it keeps only the last."""
+def _as_target(word: str, folder: Path) -> str | None:
+    """A rule, or a file to make, as the rules spell it."""
+    path = Path(os.path.relpath(folder / word, folder))
+    is_made = path.is_relative_to(RESULTS) or (path.is_relative_to(DATA) and len(path.parts) == 3)
+    return str(path) if word in TARGETS or is_made else None
+
+
+def parse(words: list[str]) -> tuple[argparse.ArgumentParser, argparse.Namespace]:
+    """Snakemake's arguments, with the studies and every `--config`. It would keep only the last."""
     is_study = [_is_study(word, words[:at]) for at, word in enumerate(words)]
-    studies = [str(find_study(word).resolve()) for word, study in zip(words, is_study) if study]
+    studies = [word for word, study in zip(words, is_study) if study]
     rest = [word for word, study in zip(words, is_study) if not study]
-    options, targets = (
-        (rest[: rest.index("--")], rest[rest.index("--") :]) if "--" in rest else (rest, [])
-    )
+    end = rest.index("--") if "--" in rest else len(rest)
 
     ours = argparse.ArgumentParser(prog="causalcog run", add_help=False, allow_abbrev=False)
     ours.add_argument("--config", "-C", nargs="*", action="extend", default=[])
     ours.add_argument("--profile", "--profil", "--profi", "--prof", action="append", default=[])
-    found, options = ours.parse_known_args(options)
-    for profile in found.profile:
-        options += [
-            "--profile",
-            str(ROOT / "workflow" / "profiles" / "slurm") if profile == "slurm" else profile,
-        ]
-    if studies:
-        found.config.append(f"studies={json.dumps(studies, ensure_ascii=False)}")
-    return ["--snakefile", str(ROOT / "Snakefile"), *options, *targets], found.config
+    found, options = ours.parse_known_args(rest[:end])
+    options += [f"--profile={SLURM if one == 'slurm' else one}" for one in found.profile]
+    try:
+        with redirect_stderr(said := StringIO()):  # it names its profiles
+            parser, args = cli.parse_args(["--snakefile", str(ROOT / "Snakefile"), *options])
+    except (Exception, SystemExit) as error:
+        if isinstance(error, SystemExit) and not error.code:
+            raise
+        raise UserError((said.getvalue().splitlines() or [str(error)])[-1]) from None
+
+    settings = [*(args.config or []), *found.config]
+    args.config = [one for one in settings if "=" in one]
+    loose = [*args.targets, *(one for one in settings if "=" not in one), *rest[end + 1 :]]
+    targets = {word: _as_target(word, Path(args.directory or os.curdir)) for word in loose}
+    args.targets = [target for target in targets.values() if target]
+    if studies := studies + [word for word, target in targets.items() if not target]:
+        paths = [str(find_study(word).resolve()) for word in studies]
+        args.config.append(f"studies={json.dumps(paths, ensure_ascii=False)}")
+    if args.cores is None and args.jobs is None:
+        args.cores = cli.parse_cores("all")
+    return parser, args
 
 
 def _require_writable(folder: Path, advice: str) -> None:
@@ -84,17 +92,7 @@ def _require_writable(folder: Path, advice: str) -> None:
 
 
 def run(words: list[str]) -> int:
-    argv, config = arguments_for(words)
-    try:
-        with redirect_stderr(said := StringIO()):  # it names its profiles
-            parser, args = cli.parse_args(argv)
-    except (Exception, SystemExit) as error:
-        if isinstance(error, SystemExit) and not error.code:
-            raise
-        raise UserError((said.getvalue().splitlines() or [str(error)])[-1]) from None
-    args.config = [*(args.config or []), *config]
-    if args.cores is None and args.jobs is None:
-        args.cores = cli.parse_cores("all")
+    parser, args = parse(words)
     _require_writable(Path(args.directory or os.curdir), "Run it from a folder of your own.")
     _require_writable(
         user_cache_path("snakemake"), "Set XDG_CACHE_HOME to a folder that you can write to."

@@ -8,25 +8,36 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import chdir, suppress
 from pathlib import Path
 from typing import Any, TextIO
 
 from tqdm import tqdm
 
 from causalcog.progress import LINE
-from causalcog.workflow import ending
+from causalcog.workflow.ending import ENDING
 from causalcog.workflow.job import FAILED
 
 LOG = Path(".snakemake", "log", "causalcog.log")
 PATIENCE = 2  # seconds before anything is shown
 BETWEEN_LINES = 20  # seconds, where the output is a file
 BAR = "{desc} |{bar:20}| {n}/{total}{postfix}"
+# Snakemake's errors that users meet, and what to say in their place.
+REWORDED = {
+    "cannot be locked": "Another run is using this folder. If none is, run once with --unlock.",
+    r"(?s)Write-protected output.*affected files:\s+(\S+)": r"Cannot write to \1: it is read-only.",
+    r"No rule to produce (\S+)": r"No rule makes \1 for the studies of this run.",
+}
+
+
+def _reworded(error: str) -> str:
+    found = ((re.search(pattern, error), words) for pattern, words in REWORDED.items())
+    return next((match.expand(words) for match, words in found if match), error)
 
 
 class Terminal:
     def __init__(self, folder: Path) -> None:
-        self.log = (folder / LOG).absolute()
+        self.folder, self.log = folder.absolute(), (folder / LOG).absolute()
         self.running: dict[int, tuple[float, str, Path]] = {}  # by job: its start, name and log
         self.done, self.total, self.errors = 0, 0, list[str]()
         self.idle, self.interrupted, self.over = False, False, threading.Event()
@@ -81,20 +92,19 @@ class Terminal:
 
     def _conclude(self, succeeded: bool, log: str) -> None:
         if self.interrupted:
-            ending.last_words.clear()
+            ENDING.failures.clear()
             raise KeyboardInterrupt
         if succeeded and self.idle:
-            ending.announce_results()
+            with chdir(self.folder):
+                ENDING.tidy()
+                ENDING.note_results()
         elif succeeded and not self.total:  # such as --unlock or --lint, whose words are the point
             sys.stderr.write(log)
-        elif not succeeded and not ending.last_words:
-            failures = re.findall(
-                f"^{FAILED}(.*)", log, re.MULTILINE
-            )  # where a log could not be written
-            cause = next(iter([*failures, *self.errors]), log.strip())
-            if "cannot be locked" in cause:
-                cause = "Another run is using this folder. If none is, run once with --unlock."
-            ending.last_words.append(f"{cause}\n(log: {self.log})")
+        elif not succeeded and not ENDING.failures:
+            unlogged = re.findall(f"^{FAILED}(.*)", log, re.MULTILINE)  # as on a full disk
+            cause = next(iter([*unlogged, *self.errors]), log.strip())
+            ENDING.failures.append(f"{_reworded(cause)}\n(log: {self.log})")
+        ENDING.say()
 
     def _status(self) -> tuple[str, int, int, str]:
         """Of the job that has run longest and counts its steps, or else of the whole run."""

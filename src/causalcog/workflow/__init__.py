@@ -1,1 +1,1 @@
-"""What the Snakefile and its scripts need: settings, caching keys and logging."""
+"""What the Snakefile and its scripts need: the plan of a run, and what is current."""

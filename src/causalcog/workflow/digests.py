@@ -43,7 +43,7 @@ def _imported(source: Path) -> list[Path]:
 
 
 def code_files(rule: str, analyses: Iterable[str] = ()) -> list[Path]:
-    """A rule's script and analyses, with every module of ours that they import, however indirectly."""
+    """A rule's script and analyses, and all that they import of ours, however indirectly."""
     script = SCRIPTS / f"{rule}.py"
     found = [script if script.exists() else SCRIPTS / "analyse.py", *map(source_of, analyses)]
     for source in found:

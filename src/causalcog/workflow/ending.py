@@ -3,43 +3,86 @@
 import atexit
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from causalcog.files import RESULTS
+from causalcog.errors import UserError, in_plain_words
+from causalcog.files import DATA, RESULTS
 from causalcog.workflow.job import FAILED
-from causalcog.workflow.paths import ANSWER, REPORT
+from causalcog.workflow.paths import ANSWER, CALIBRATION, INDEX, RECOVERY, REPORT
 
 STARTED = time.time()
-studies: list[str] = []  # of this run
-last_words: list[str] = []
+
+
+@dataclass
+class Ending:
+    studies: Collection[str] = ()
+    targets: Callable[[], Collection[str]] = tuple
+    tidy: Callable[[], None] = lambda: None  # Snakemake calls no handler if it has nothing to do
+    answers: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+    def note_results(self) -> None:
+        targets = self.targets()
+        whole = not targets or not {"all", "index", INDEX}.isdisjoint(targets)
+        places = [Path(target) for target in sorted(targets) if "/" in target]
+        places += [DATA] * ("data" in targets)
+        places += [RESULTS / CALIBRATION] * ("calibration" in targets)
+        self.answers = []
+        for study in self.studies:
+            answer, report = (Path(one.format(study=study)) for one in (ANSWER, REPORT))
+            places += [Path(RECOVERY.format(study=study)).parent] * ("recovery" in targets)
+            kept = "".join(
+                f"The results that were here before are in {path}.\n"
+                for path in _from_this_run(f"{study}/earlier-*")
+            )
+            if (whole or report in places) and report.exists() and answer.exists():
+                self.answers.append(f"{answer.read_text('utf-8')}{kept}Report: {report.resolve()}")
+                places = [place for place in places if place != report]
+            elif kept:
+                self.answers.append(kept.strip())
+        if lines := [f"Results: {place.resolve()}" for place in places if place.exists()]:
+            self.answers.append("\n".join(lines))
+
+    def note_failures(self) -> None:
+        logs = {  # by message, which jobs that share a task may have in common
+            path.read_text("utf-8", "replace").partition(f"\n{FAILED}")[2].strip(): path
+            for path in _from_this_run("*/logs/*.log")
+        }
+        self.failures = [f"{message}\n(log: {path})" for message, path in logs.items() if message]
+
+    def say(self, before: str = "") -> None:
+        said = ((self.answers, sys.stdout), (self.failures, sys.stderr))
+        self.answers, self.failures = [], []
+        for words, stream in said:
+            if words:
+                print(before + "\n\n".join(words), file=stream, flush=True)
+
+
+ENDING = Ending()  # the Snakefile and the command share it
 
 
 @atexit.register
 def _say_last_words() -> None:
     """At exit, since Snakemake still writes lines of its own after its handlers."""
-    if last_words:
-        with suppress(BrokenPipeError):
-            print("\n" + "\n\n".join(last_words), file=sys.stderr)
+    with suppress(BrokenPipeError):
+        ENDING.say(before="\n")
 
 
 def _from_this_run(pattern: str) -> list[Path]:
     return [path for path in sorted(RESULTS.glob(pattern)) if path.stat().st_mtime >= STARTED]
 
 
-def announce_results() -> None:
-    targets = [*_from_this_run("*/recovery/recovery.csv"), *_from_this_run("*/calibration.csv")]
-    last_words[:] = [f"Results: {path.parent.resolve()}" for path in targets]
-    for study in [] if targets else studies:
-        answer, report = (Path(one.format(study=study)) for one in (ANSWER, REPORT))
-        if report.exists() and answer.exists():
-            kept = _from_this_run(f"{study}/earlier-*")
-            notes = "".join(f"The results that were here before are in {path}.\n" for path in kept)
-            last_words.append(f"{answer.read_text('utf-8')}{notes}Report: {report.resolve()}")
-
-
-def announce_failures() -> None:
-    last_words.clear()
-    for path in _from_this_run("*/logs/*.log"):
-        if message := path.read_text(encoding="utf-8").partition(f"\n{FAILED}")[2].strip():
-            last_words.append(f"{message}\n(log: {path})")
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """For the Snakefile's own code, whose errors Snakemake would show with a traceback."""
+    try:
+        yield
+    except UserError as error:
+        sys.exit(str(error))
+    except OSError as error:
+        if words := in_plain_words(error):
+            sys.exit(words)
+        raise

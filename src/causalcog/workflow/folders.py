@@ -1,6 +1,7 @@
 """A study's results folder: whose it is, what in it is current, and setting aside what is not."""
 
 import os
+import re
 import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -13,18 +14,13 @@ from causalcog.validation import Strict
 from causalcog.workflow.receipts import Receipt, read_receipts, refuse_to_overwrite
 
 OUTDATED = "outdated"
-# What causalcog 0.1.0 wrote. It kept no receipts.
-VERSION_1 = (
-    *("clean.csv", "posterior.nc", "unconverged.nc", "report.html", "tables/*.csv", "stan/*"),
-    *(
-        "figures/*.png",
-        "figures/*.pdf",
-        "logs/*.log",
-        "recovery/**/*.*",
-        "calibration.csv",
-        "parts/*",
-    ),
+# What is ours in a folder with no receipts: version 1 kept none, and `cp -r *` leaves them behind.
+WITHOUT_RECEIPTS = (
+    *("clean.csv", "simulated-*.csv", "posterior.nc", "unconverged.nc", "report.html"),
+    *("tables/*.csv", "figures/*.png", "figures/*.pdf", "logs/*.log", "stan/*"),
+    *("recovery/**/*.*", "calibration.csv", "parts/*"),
 )
+OUR_LOG = re.compile(rb"[\d :,-]{23} rule \w+ started")
 
 
 class Owner(Strict):
@@ -44,21 +40,21 @@ class Folder:
     def check_ownership(
         self, reserved: Collection[str], named_alike: Callable[[str], bool]
     ) -> None:
-        """`reserved` is what a run may write. `named_alike` says whether a study file has this name."""
-        if self.record.exists():
-            before = Owner.model_validate_json(self.record.read_bytes())
+        """`reserved` is what a run may write. `named_alike` tests a study file for this name."""
+        if before := self._recorded_owner():
             if before.study_file != self.owner.study_file:
                 if named_alike(before.study_file):
                     raise UserError(
-                        f"{self.path} holds the results of {before.study_file}, which has the same "
-                        f"`name` as {self.owner.study_file}. Rename one, or run it in another folder."
+                        f"{self.path} holds the results of {before.study_file}, which has the "
+                        f"same `name` as {self.owner.study_file}. Rename one, or run it in "
+                        "another folder."
                     )
                 if before.data != self.owner.data:  # not simply moved
                     self.inherited = self.intact
         elif not self.receipts and any(
-            "rule " in log.read_text(errors="replace")[:60] for log in self.path.glob("logs/*.log")
+            OUR_LOG.match(log.read_bytes()) for log in self.path.glob("logs/*.log")
         ):
-            found = (path for pattern in VERSION_1 for path in self.path.glob(pattern))
+            found = (path for pattern in WITHOUT_RECEIPTS for path in self.path.glob(pattern))
             self.inherited = {str(path.relative_to(self.path)) for path in found}
         if self.record.exists() or self.receipts:
             reserved = [name for name in reserved if not name.startswith("logs/")]
@@ -69,6 +65,11 @@ class Folder:
             for name in dict.fromkeys([*reserved, *edited])
             if name not in ours and os.path.lexists(path := self.path / name)
         )
+
+    def _recorded_owner(self) -> Owner | None:
+        with suppress(OSError, ValueError):
+            return Owner.model_validate_json(self.record.read_bytes())
+        return None
 
     def survey(self, wanted: Callable[[Receipt], str | None]) -> None:
         """A receipt is current if its digest is the one wanted, and so are those of its inputs."""
@@ -82,7 +83,7 @@ class Folder:
             self._put_times_in_order()
 
     def _put_times_in_order(self) -> None:
-        """Snakemake goes by modification times, which a copy shuffles and a fast clock postdates."""
+        """Snakemake goes by files' times, which a copy shuffles and a fast clock postdates."""
         now = time.time_ns()
         for receipt in self.receipts:
             present = [self.path / name for name in receipt.outputs if name in self.intact]
@@ -96,13 +97,13 @@ class Folder:
 
     @property
     def is_tidy(self) -> bool:
-        return not self.inherited and len(self.current) == len(self.receipts) and not self._moved()
-
-    def _moved(self) -> bool:
-        return not self.record.exists() or self.record.read_text() != self.owner.model_dump_json()
+        all_current = not self.inherited and len(self.current) == len(self.receipts)
+        return all_current and self._recorded_owner() == self.owner
 
     def tidy(self) -> None:
         """At the start of a run, so that nothing outlives its inputs even if the run then fails."""
+        if self.is_tidy:
+            return
         if self.inherited:
             names = (self.path / f"earlier-{number}" for number in count(1))
             self._move(self.inherited, next(path for path in names if not path.exists()))
@@ -123,6 +124,11 @@ class Folder:
             else:
                 (target / name).parent.mkdir(parents=True, exist_ok=True)
                 (self.path / name).replace(target / name)
+        for inner in sorted(
+            {one for name in names for one in Path(name).parents[:-1]}, reverse=True
+        ):
+            with suppress(OSError):  # unless it is empty
+                (self.path / inner).rmdir()
         return [name for name in names if not name.startswith(RECORDS)]
 
 

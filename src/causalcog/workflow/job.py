@@ -89,7 +89,7 @@ def _start_logging(path: Path, name: str) -> None:
 
 
 def _usage() -> tuple[float, float]:
-    """CPU seconds and peak memory. Snakemake's `benchmark:` polls, and misses most of a short job."""
+    """CPU seconds and peak memory. Snakemake's `benchmark:` polls, and misses short jobs."""
     uses = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
     unit = 2**20 if sys.platform == "darwin" else 2**10
     return sum(u.ru_utime + u.ru_stime for u in uses), max(u.ru_maxrss for u in uses) / unit
@@ -103,5 +103,6 @@ def _disk_trouble(error: Exception) -> str | None:
         for folder in (os.curdir, tempfile.gettempdir()):
             with suppress(OSError):
                 if shutil.disk_usage(folder).free < NEARLY_FULL:
-                    return f"The disk that holds {Path(folder).resolve()} is full. Free some space and run again."
+                    place = Path(folder).resolve()
+                    return f"The disk that holds {place} is full. Free some space and run again."
     return None

@@ -14,6 +14,7 @@ THEORY_PICKS = f"{FOLDER}/{RECORDS}/parts/theory-picks-{{participants}}.feather"
 RECOVERY = f"{FOLDER}/recovery/recovery.csv"
 REPORT = f"{FOLDER}/report.html"
 INDEX = "results/index.html"
+CALIBRATION = "_calibration"  # its folder in results/. No study can have this name.
 FROM_CLEANING = ("design", "exclusions", "sample", "demographics", "notes", "inputs")
 
 

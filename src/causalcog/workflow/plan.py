@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import SimpleNamespace
@@ -15,6 +16,7 @@ from causalcog.files import DATA
 from causalcog.study.design import Design, read_design
 from causalcog.study.load import BUNDLED, data_keys, data_paths, find_study, load_study
 from causalcog.study.schema import RatingsStudy, Study
+from causalcog.study.sources import DataFile
 from causalcog.validation import validate
 from causalcog.workflow import paths
 from causalcog.workflow.config import Config
@@ -22,7 +24,6 @@ from causalcog.workflow.config import Config
 type ForJob[Value] = Callable[[Any], Value]  # Snakemake calls it with a job's wildcards
 
 PART, MAX_PARTS = 700_000, 200  # trials times devices, a few seconds of fitting learners
-CALIBRATION = "_calibration"  # no study can have this name
 EVERY_ANALYSIS = list(dict.fromkeys(name for names in ANALYSES.values() for name in names))
 
 
@@ -46,7 +47,7 @@ def _tables_of(analyses: Iterable[str]) -> list[str]:
 
 
 def audited_tables(study: Study) -> set[str]:
-    """Those that its published numbers name. Reading them early shows a slip before any sampling."""
+    """Those that its published numbers name. Reading them early shows a slip before sampling."""
     named, known = (
         load_published(study.published).tables if study.published else set(),
         _tables_of(ANALYSES[study.kind]),
@@ -94,7 +95,7 @@ class Plan:
     def data_to_make(self, wildcards: Any) -> list[str]:
         """A download that is there already is no rule's business, and so is never replaced."""
         study = self.studies[wildcards.study]
-        files = zip(study.files, data_paths(study))
+        files: Iterable[tuple[DataFile, Path]] = zip(study.files, data_paths(study))
         return [
             str(path) for file, path in files if file.simulate or (file.url and not path.exists())
         ]
@@ -113,10 +114,10 @@ class Plan:
     def downloads(self) -> str:
         """A wildcard constraint that matches the names of files to download."""
         stored = (path for study in self.studies.values() for path in data_paths(study))
-        return "|".join(path.name for path in stored if path.is_relative_to(DATA)) or "(?!)"
+        return "|".join(re.escape(p.name) for p in stored if p.is_relative_to(DATA)) or "(?!)"
 
     def simulation(self, wildcards: Any) -> Any:
-        files = self.studies[wildcards.study].files
+        files: list[DataFile] = self.studies[wildcards.study].files
         return next(
             (f.simulate for n, f in enumerate(files, 1) if str(n) == wildcards.number), None
         )
@@ -138,7 +139,7 @@ class Plan:
         return [f"results/_stan/{design.kind}"] if design.needs_stan else []
 
     def parts(self, pattern: str, times: int = 1) -> ForJob[list[str]]:
-        """The files of the jobs that share a study's learners. Their number follows the data alone."""
+        """The files of the jobs that share a study's learners. The data alone set their number."""
 
         def files(wildcards: Any) -> list[str]:
             design = self.design(wildcards)

@@ -1,4 +1,4 @@
-# See docs/cluster.md. Each rule states its own memory and time, which grow with each retry.
+# See docs/running.md. Each rule states its own memory and time, which grow with each retry.
 executor: slurm
 jobs: 50
 local-cores: 2
