@@ -78,6 +78,8 @@ def parse(words: list[str]) -> tuple[argparse.ArgumentParser, argparse.Namespace
         args.config.append(f"studies={json.dumps(paths, ensure_ascii=False)}")
     if args.cores is None and args.jobs is None:
         args.cores = cli.parse_cores("all")
+    if args.executor in (None, "local"):  # its timers would hold up the exit by a second
+        args.max_jobs_per_timespan = args.max_jobs_per_second = None
     return parser, args
 
 
