@@ -38,7 +38,8 @@ def learning_runner():
 @pytest.fixture(scope="session")
 def _finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("finished")
-    causalcog(folder, "run", write_study(folder, two_by_two(), title="First", **FACTORS).name)
+    data = two_by_two().assign(IPAddress="203.0.113.7")
+    causalcog(folder, "run", write_study(folder, data, title="First", **FACTORS).name)
     return folder
 
 

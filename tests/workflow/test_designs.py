@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 from helpers import run_workflow, simulated_learning, simulated_ratings, table, write_study
 
+from causalcog.study.design import read_design
 from causalcog.study.simulations import TENTHS
 from causalcog.tables import select
+from causalcog.workflow.paths import DESIGN
 
 pytestmark = pytest.mark.slow
 
@@ -121,7 +123,7 @@ def left_out(folder, study):
 
 
 def test_what_does_not_apply_is_left_out_with_its_reason(folder):
-    assert left_out(folder, "likert") == {"confidence"}
+    assert left_out(folder, "likert") == {"confidence", "surfaces"}
     assert "The data hold no confidence ratings" in page(folder, "likert")
     assert table(folder, "one_level", "surfaces")["slope_alternate_median"].isna().all()
     assert left_out(folder, "mixed_nodes") == {"contrasts", "evidence", "named_edge", "third_node"}
@@ -131,9 +133,10 @@ def test_what_does_not_apply_is_left_out_with_its_reason(folder):
     )
 
 
-def test_the_report_explains_a_likert_scale_and_repeated_ratings(folder):
-    assert "The scale has 5 points" in page(folder, "likert")
-    assert "The intervals allow for it" in page(folder, "likert")
+def test_a_likert_scale_with_repeated_ratings(folder):
+    judgment = read_design(folder / DESIGN.format(study="likert")).responses["judgment"]
+    assert (judgment.kind, judgment.points) == ("ordinal", 5)
+    assert "clustered by participant" in page(folder, "likert")
 
 
 def test_empty_cells_are_not_correlated(folder):
@@ -141,7 +144,7 @@ def test_empty_cells_are_not_correlated(folder):
 
 
 def test_a_model_of_ones_own_is_in_every_table(folder):
-    for name in ("predictions", "correlations", "ranking", "consistency", "stability"):
+    for name in ("predictions", "correlations", "ranking", "consistency", "theories"):
         assert "surprise" in set(table(folder, "ragged", name)["model"])
 
 
@@ -171,5 +174,5 @@ def test_extreme_designs(tmp_path):
     run_designs(tmp_path, large, triangle, one_cell, last_trial_only)
     assert len(table(tmp_path, "large", "surfaces")) == 2500
     assert set(table(tmp_path, "triangle", "correlations")["n_cells"]) >= {55}
-    assert {"correlations", "stability"} <= left_out(tmp_path, "one_cell")
+    assert {"correlations", "surfaces"} <= left_out(tmp_path, "one_cell")
     assert {"curves", "switches"} <= left_out(tmp_path, "last_trial_only")

@@ -145,6 +145,11 @@ def test_a_damaged_record_of_the_owner_is_written_again(finished):
     assert "study.yaml" in record.read_text()
 
 
+def test_a_column_that_the_study_does_not_name_is_written_nowhere(finished):
+    holders = [name for name, text in contents(finished).items() if b"203.0.113.7" in text]
+    assert holders == ["study.csv"]
+
+
 def test_a_deleted_result_is_made_again(finished):
     (finished / "results/study/figures/means.pdf").unlink()
     assert planned(finished) == {"figures", "report", "index"}
