@@ -81,9 +81,8 @@ def cleaning() -> None:
     study = {
         "name": "wide",
         "kind": "ratings",
-        "files": ["wide.csv"],
+        "files": [{"path": "wide.csv", "constants": {"structure": "conjunctive"}}],
         "columns": {"judgment": "{vignette}_{p_focal}_{p_alternate}"},
-        "constants": {"structure": "conjunctive"},
         "scales": {name: [0, 100] for name in ("judgment", "p_focal", "p_alternate")},
     }
     for people in (500, 5_000, 50_000):

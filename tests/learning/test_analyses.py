@@ -166,3 +166,12 @@ def test_the_papers_model_holds_the_previous_trials_belief():
     )
     earlier = now.groupby(["participant", "set", "pair"])["p_none"].shift().fillna(0.36)
     np.testing.assert_allclose(lagging["p_none"], earlier)
+
+
+def test_shares_of_six_people_are_covered_at_their_rate():
+    """Each of 1,000 groups has its own six people. Plain percentiles would cover about 86%."""
+    rng = np.random.default_rng(1)
+    rows = pd.DataFrame({"participant": np.arange(6000), "hit": rng.beta(8, 8, 6000)})
+    rows["condition"] = rows["participant"] // 6
+    found = Bootstrap(1000, rng).shares(rows, ["condition"]).table()
+    assert 0.92 < found.eval("low95 <= 0.5 <= high95").mean() < 0.98

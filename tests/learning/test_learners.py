@@ -157,15 +157,14 @@ def test_chances_are_those_of_the_process(name):
     ],
 )
 def test_simulated_learners_get_their_parameters_back(key):
-    history, one = (
-        history_of(simulated_learning(**TESTED, participants=12, sets=100, trials=9)),
-        LEARNERS[key],
-    )
-    fit = Fitter(one, [simulate(one, history, at_values(12), np.random.default_rng(1))], 12).fit()
+    people, one = 40, LEARNERS[key]
+    history = history_of(simulated_learning(**TESTED, participants=people, sets=100, trials=6))
+    answers = simulate(one, history, at_values(people), np.random.default_rng(1))
+    fit = Fitter(one, [answers], people).fit()
     for name in [*one.parameters, *["lapse"] * one.lapse]:
-        # The mean of twelve fits is within four of its standard errors, which are themselves small.
-        error = fit[name].std(ddof=1) / np.sqrt(12)
-        assert abs(fit[name].mean() - VALUES[name]) < 4 * error < 0.5 * VALUES[name]
+        # The fits are skewed, so the truth must lie near their median: a sign test at 1 in 1,500.
+        assert 10 <= (fit[name] < VALUES[name]).sum() <= 30
+        assert np.median(fit[name]) == pytest.approx(VALUES[name], rel=0.25)
 
 
 def test_parts_give_the_same_bytes_as_the_whole(monkeypatch):
@@ -249,7 +248,7 @@ def test_two_candidates(tmp_path):
     }
     analyses = (f"learning.analyses.{name}" for name in ("replay", "accuracy", "information"))
     tables, leads, _ = analysed(tmp_path, data, *analyses, kind="learning", **keys)
-    assert "picked the true graph 100.0% [100.0, 100.0], where chance is 50.0%" in leads[0]
+    assert "picked the true graph 100.0%, where chance is 50.0%" in leads[0]
     test = tables["information"].iloc[0]
     assert (test["best_test"], test["best"]) == (
         "B",

@@ -239,3 +239,12 @@ def test_recovery_grows_with_the_sample(tmp_path):
     np.testing.assert_allclose(few.groupby("truth")["share"].sum(), 1)
     assert few.query("truth == picked")["share"].mean() < 0.2
     assert many.query("truth == picked")["share"].mean() > 0.8
+
+
+def test_one_dissenter_a_condition_does_not_sink_a_true_theory():
+    answers = [0] + [1] * 19 + [1] + [0] * 19
+    data = pd.DataFrame({"p_focal": np.repeat([0.1, 0.9], 20), "judgment": answers}).assign(
+        participant=range(40), structure="conjunctive", p_alternate=0.9
+    )
+    verdicts = compare_theories(data)["theories"].set_index("model")["verdict"]
+    assert list(verdicts[["crediting", "delta_p"]]) == ["tied", "worse"]

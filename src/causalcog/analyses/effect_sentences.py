@@ -81,10 +81,8 @@ class _Writer:
         return f"Over all trials, {self.subject} averages {mean}."
 
     def extremes(self) -> str:
-        ends = (
-            self.means.loc[one]
-            for one in (self.means["mean"].idxmin(), self.means["mean"].idxmax())
-        )
+        ranked = self.means.dropna(subset="mean").sort_values("mean", kind="stable")
+        ends = ranked.iloc[0], ranked.iloc[-1]
         low, high = (
             f"{self.scale.value(row, 'mean')} where "
             + listed(f"{term(name)} is {level(row[name])}" for name in self.factors)
@@ -122,7 +120,7 @@ class _Writer:
 
     def _main(self, names: list[str], row: pd.Series, clear: bool, statistic: str) -> str:
         name, margins = term(names[0]), self.means.groupby(names[0])["mean"].mean()
-        ends = margins.idxmax(), margins.idxmin()
+        ends = margins.dropna().sort_values(kind="stable").index[[-1, 0]]
         (high, low), (top, bottom) = (
             map(level, ends),
             (self.scale.value(margins, end, False) for end in ends),

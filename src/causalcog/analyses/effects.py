@@ -76,6 +76,8 @@ def _tables(given: Given, response: str, rows: pd.DataFrame) -> Results:
         if by_vignette:
             row["p_across_vignettes"] = means.test_with(by_vignette, contrasts).p
         if len(contrasts) == 1:
+            most = np.abs(contrasts).sum() / 2  # that answers within the scale could give
+            row |= {end: np.clip(row[end], -most, most) for end in ("low95", "high95")}
             pairs = [" minus ".join(map(level, design.factors[name])) for name in effect]
             row["contrast"] = ", for ".join(pairs)
         undefined = "a condition has only one participant, or the answers never vary"

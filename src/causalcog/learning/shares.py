@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri, stdtrit
 
 from causalcog.analyses.given import Given
 from causalcog.stats.bootstrap import by_participant, percentile_intervals, resample_ratios
@@ -20,7 +21,10 @@ class Shares:
     draws: np.ndarray  # (resamples, groups)
 
     def table(self) -> pd.DataFrame:
-        return self.groups.assign(**percentile_intervals(self.draws, 95))
+        """Where everyone agrees, resampling says nothing of the error, so there is no interval."""
+        ends = percentile_intervals(self.draws, 95)
+        agreed = ends["high95"] - ends["low95"] < 1e-9
+        return self.groups.assign(**{k: np.where(agreed, np.nan, v) for k, v in ends.items()})
 
     def differences(self, factor: str, order: list[str]) -> pd.DataFrame:
         """Each level of `factor` minus each later one, with the other columns held equal."""
@@ -60,8 +64,15 @@ class Bootstrap:
         conditions = pd.Series(pd.factorize(rows["condition"])[0]).groupby(person)
         strata = conditions.first().to_numpy() * conditions.nunique().eq(1).all()
         draws = resample_ratios(hits, counts, strata, self.resamples, self.rng)
-        draws[:, (counts > 0).sum(axis=0) < 2] = np.nan  # one person shows no spread
-        return Shares(groups, draws)
+        share = groups["share"].to_numpy()
+        draws = share + (draws - share) * _expansion((counts > 0).sum(axis=0))
+        return Shares(groups, draws.clip(min(0, rows["hit"].min()), max(1, rows["hit"].max())))
+
+
+def _expansion(people: np.ndarray) -> np.ndarray:
+    """Resamples of few people spread too little (Hesterberg, 2015), and one shows no spread."""
+    df = np.where(people > 1, people - 1, np.nan)
+    return np.sqrt(people / df) * stdtrit(df, 0.975) / ndtri(0.975)
 
 
 def by_source(

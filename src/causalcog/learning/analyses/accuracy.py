@@ -107,7 +107,7 @@ def _sentence(rows: pd.DataFrame, conditions: list[str], verb: str, rank: int) -
 def methods(given: Given) -> str:
     return (
         f"Intervals for shares are percentile intervals from {given.settings['resamples']:,} "
-        f"resamples of participants."
+        "resamples of participants, expanded for the number of people as a t interval is."
     )
 
 

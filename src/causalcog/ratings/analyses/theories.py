@@ -297,7 +297,8 @@ def _against_means(given: Given) -> Captioned:
                 predicted[own], observed[own], marker(shape), label=wrapped(structure, 22), **style
             )
         panel.locator_params(nbins=5)
-        what = "share of choices (%)" if response == "choice" else f"mean {response}"
+        what = "share of choices" if response == "choice" else f"mean {response}"
+        what += " (%)" * (given.design.responses[response].kind in ("choice", "binary"))
         panel.set(xlabel=f"Predicted by {label(rows['model'].iloc[0])}", ylabel=f"Observed {what}")
     legend_below(figure, *axes, columns=4 if len(groups) > 1 else 2)
     caption = (

@@ -16,6 +16,9 @@ from causalcog.study.priors import TheoryPriors
 type Sums = Mapping[str, np.ndarray]  # by response: (fits, rows, statistics)
 
 WIDE = 10  # the prior SD of a mean latent value, and of its spread between rows
+# Of the logits' change over one SD of the predictions. Were it wide, a fold whose answers all agree
+# would be sure of them, and one held-out dissenter would sink a true theory.
+EFFECT_SD = 2.5
 LEAST_SPREAD = 1e-4  # of predictions; less is rounding
 TOLERANCE = 1e-4  # in log likelihood
 FREE_ROUNDS = 3
@@ -144,8 +147,9 @@ class Model:
         has_intercept: bool,
     ) -> Slopes:
         """The log prior, its slopes in level and gain, and those in predictions' mean and SD."""
-        value = -(level**2 + gain**4) / (2 * WIDE**2)
-        by_line, by_moments = -np.stack([level, 2 * gain**3]) / WIDE**2, np.zeros((2, len(level)))
+        value = -((level / WIDE) ** 2 + (gain**2 / EFFECT_SD) ** 2) / 2
+        by_line = -np.stack([level / WIDE**2, 2 * gain**3 / EFFECT_SD**2])
+        by_moments = np.zeros((2, len(level)))
         slope, by_log_slope = gain**2 / spread, np.zeros(len(level))
         if self.predictor is None:
             return value - gain**2 / 2, by_line - np.stack([0 * gain, gain]), by_moments

@@ -123,22 +123,25 @@ def fit_ratings(
     dims["f"] = ["structure", "response", *AXES]
     sums = cell_sums(trials, design, grid, repeats == "weight")
     choices = [list(coarse_to_fine(levels)) for levels in grid.levels]
-    while True:
-        knots = [own[0] for own in choices]
-        setup = set_up(
-            runner, [at_knots(own, grid.levels, knots) for own in sums], knots, design, priors
-        )
-        fit = runner.sample(
-            "gaussian_process", setup, dims, coords | dict(zip(AXES, map(list, knots)))
-        )
-        rho = fit.draws["posterior"]["rho"].to_numpy()
+
+    def refined(rho: np.ndarray) -> bool:
+        """Move on to more knots along each axis whose draws, (draws, surfaces), are too rough."""
         too_few = [
             own
-            for axis, own in enumerate(choices)
-            if own[1:]
-            and not all(are_enough(own[0], one) for one in np.moveaxis(rho[..., axis], -1, 0))
+            for own, scales in zip(choices, np.moveaxis(rho, -1, 0))
+            if own[1:] and not all(are_enough(own[0], one) for one in scales.T)
         ]
-        if not too_few:
-            return fit
         for own in too_few:
             own.pop(0)
+        return bool(too_few)
+
+    while True:
+        knots, shape = [own[0] for own in choices], [len(grid.names), len(AXES)]
+        on_knots = [at_knots(own, grid.levels, knots) for own in sums]
+        setup = set_up(runner, on_knots, knots, design, priors)
+        if any(own[1:] for own in choices) and refined(runner.glimpse(setup, "rho", shape)):
+            continue
+        at = dict(zip(AXES, map(list, knots)))
+        fit = runner.sample("gaussian_process", setup, dims, coords | at)
+        if not refined(fit.draws["posterior"]["rho"].to_numpy().reshape(-1, *shape)):
+            return fit

@@ -56,6 +56,7 @@ ORDINARY = (Attempt("diag_e", 0.8, 7), Attempt("diag_e", 0.99, 8))
 # Among thousands of values, one R-hat is high by chance. So chains that have not diverged are
 # carried on, by these shares of the configured draws, before an attempt is given up.
 STRETCHES = (1, 0.25, 0.5, 1.25)
+GLIMPSE = 100  # draws
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,12 @@ class Runner:
                 if not fit.diagnostics.promising:
                     break
         return fit
+
+    def glimpse(self, setup: Setup, name: str, shape: list[int]) -> np.ndarray:
+        """A few draws of one variable from one chain, with no gate: for planning, never a result."""
+        chain = Chain(self, 1, setup, (SCALED if setup.scaled else ORDINARY)[0])
+        chain.advance(GLIMPSE, {name: shape})
+        return chain.kept[name]
 
     def _draw(
         self, chains: list["Chain"], count: int, dims: Dims, coords: Mapping[str, list]
