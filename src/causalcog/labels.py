@@ -12,6 +12,7 @@ MODEL_LABELS = {
     "neuraths_ship": "Neurath's ship",
     "baseline": "Guessing",
 }
+UNCERTAINTIES = ("variance", "sd", "cv", "entropy")
 MEASURE_LABELS = {
     "mean": "mean",
     "variance": "variance",

@@ -246,3 +246,9 @@ def test_what_looks_like_a_date_is_text(tmp_path):
         "name: s\nkind: ratings\nfiles: a.csv\ntitle: 2024-13-45"
     )
     assert load_study(path).title == "2024-13-45"
+
+
+def test_a_forgotten_scale_is_one_message(tmp_path):
+    message = refusal(tmp_path, pd.DataFrame({"participant": range(101), "judgment": range(101)}))
+    assert message.endswith("99 cells are, and judgment runs from 0 to 100")
+    assert message.count("off the scale") == 1

@@ -26,7 +26,7 @@ TESTED = {
 }
 LEARNERS = {(one.task, one.name): one for one in with_own_learners({})}
 VALUES = {
-    "theta": 6,
+    "theta": 15,
     "rho": 0.6,
     "lambda_": 2,
     "omega": 1.5,
@@ -172,13 +172,9 @@ def test_parts_give_the_same_bytes_as_the_whole(monkeypatch):
     comparison = Comparison.of(
         simulated_learning(**TESTED, participants=6), list(LEARNERS.values())[:7]
     )
-    key = ["task", "model", "participant"]
-    parts = pd.concat(comparison.fit(part, 3) for part in range(3)).sort_values(
-        key, ignore_index=True
-    )
-    pd.testing.assert_frame_equal(
-        parts, comparison.fit().sort_values(key, ignore_index=True), check_exact=True
-    )
+    assert len(comparison.blocks()) > 2
+    parts = pd.concat((comparison.fit(part, 2) for part in range(2)), ignore_index=True)
+    pd.testing.assert_frame_equal(parts, comparison.fit().reset_index(drop=True), check_exact=True)
 
 
 def test_the_recovery_matrix_tells_distinct_learners_apart():

@@ -9,9 +9,9 @@ from causalcog.causal.scenario import Scenario
 from causalcog.causal.theories import Model
 from causalcog.causal.worlds import Worlds, enumerate_worlds, weighted
 from causalcog.errors import UserError
+from causalcog.labels import UNCERTAINTIES
 from causalcog.study.structures import Stability, stability_of
 
-UNCERTAINTIES = ("variance", "sd", "cv", "entropy")
 MEASURES = ("mean", *UNCERTAINTIES)
 # Below this a value is a limit of 0, and above its inverse a limit of infinity.
 NEGLIGIBLE = 1e-9

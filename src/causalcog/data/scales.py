@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from causalcog.data.raw import Raw
+from causalcog.data.raw import LISTED, Raw
 from causalcog.data.spelling import UNREADABLE, as_number
 from causalcog.study.columns import RATINGS
 
@@ -33,11 +33,14 @@ def on_unit_scale(raw: Raw, name: str, scale: tuple[float, float] | None) -> pd.
     raw.flag(name, unread & ~nested, f"is not a number. Correct it, or list it under {lists}")
     raw.flag(name, unread & nested, "holds JSON. Name its key after a dot, as in `response.Q0`")
     outside = (unit < 0) | (unit > 1)
-    raw.flag(
-        name,
-        outside,
-        f"is off the scale of {name}, {low:g} to {high:g}. Check `scales` and `missing`",
-    )
+    why = f"is off the scale of {name}, {low:g} to {high:g}. Check `scales` and `missing`"
+    if outside.sum() > LISTED and outside.sum() > unit.count() / 4:  # the scale is what is wrong
+        seen = (
+            f"{outside.sum():,} cells are, and {name} runs from {plain.min():g} to {plain.max():g}"
+        )
+        raw.problems.append(f"{raw.point_at(name, outside)[0]} {why}: {seen}")
+    else:
+        raw.flag(name, outside, why)
     raw.flag_codes_within(name, low, high)
     if high >= 1000:
         flag_ambiguous_commas(raw, name)

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from causalcog.causal.predict import UNCERTAINTIES
+from causalcog.labels import UNCERTAINTIES
 from causalcog.stats.bootstrap import by_participant, percentile_intervals, resample_ratios
 from causalcog.stats.clustered import Means
 from causalcog.stats.conditions import Conditions

@@ -22,7 +22,7 @@ from causalcog.user_code import load_function
 
 BLOCK = 2**18  # trials times devices
 MOST_AFFORDABLE_NODES = 4
-TIE = 1e-6  # in BIC
+TIE = 0.01  # in BIC: more than the search can leave between two fits of one learner
 
 
 def with_own_learners(files: Mapping[str, str]) -> list[Learner]:
@@ -110,7 +110,8 @@ class Comparison:
         person = pd.factorize(self.trials["participant"])[0]
         sizes = np.bincount(person, np.take(DEVICE_COUNTS, node_counts(self.trials)))
         block = ((np.cumsum(sizes) - sizes) // BLOCK).astype(int)[person]
-        return [own for _, own in self.trials.groupby(block)][part::parts] if self.learners else []
+        every = [own for _, own in self.trials.groupby(block)] if self.learners else []
+        return every[part * len(every) // parts : (part + 1) * len(every) // parts]
 
     def _fit(
         self, seen: Sequence[History], people: Sequence[str], task: str | None = None

@@ -7,8 +7,7 @@ import pandas as pd
 
 from causalcog.analyses.declaration import Analysis, Lead
 from causalcog.analyses.given import Findings, Given, Results
-from causalcog.causal.predict import UNCERTAINTIES
-from causalcog.labels import MEASURE_LABELS, label
+from causalcog.labels import MEASURE_LABELS, UNCERTAINTIES, label
 from causalcog.plotting import Captioned
 from causalcog.prose import PLAIN, listed
 from causalcog.ratings.correlating import (
@@ -109,7 +108,7 @@ def _leader(rows: pd.DataFrame, comparisons: pd.DataFrame, structure: str, respo
     top = rows[rows["r"] >= rows["r"].max() - 1e-6]
     first, names = top.iloc[0], listed(top["model"].map(label))
     r = f"r = {PLAIN.value(first, 'r')} over {first['n_cells']} conditions"
-    where = f"In the {structure} structure,"
+    where = f"In the {structure.replace('_', ' ')} structure,"
     if not first["low95"] > 0:
         return (
             f"{where} no theory's correlation with {response} is clearly above zero; the "

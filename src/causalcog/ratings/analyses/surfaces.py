@@ -7,8 +7,7 @@ import pandas as pd
 
 from causalcog.analyses.declaration import Analysis, Lead
 from causalcog.analyses.given import Findings, Given, Results
-from causalcog.causal.predict import UNCERTAINTIES
-from causalcog.labels import MEASURE_LABELS, capitalised, term
+from causalcog.labels import MEASURE_LABELS, UNCERTAINTIES, capitalised, term
 from causalcog.plotting import Captioned
 from causalcog.prose import Scale, is_clear, listed
 from causalcog.ratings.surface.figure import surface_figure
@@ -128,7 +127,7 @@ def findings(given: Given) -> Findings:
         where = (
             ""
             if surface == "all"
-            else f"in the {surface} structure, "
+            else f"in the {surface.replace('_', ' ')} structure, "
             if by_structure
             else f"for {surface}, "
         )

@@ -9,8 +9,8 @@ import pandas as pd
 from scipy import sparse
 
 from causalcog.causal import theories
-from causalcog.causal.predict import UNCERTAINTIES
 from causalcog.causal.scenario import scenarios
+from causalcog.labels import UNCERTAINTIES
 from causalcog.ratings.fitting.answers import Task
 from causalcog.ratings.fitting.model import Model, Sums
 from causalcog.ratings.fitting.predictor import Levels, Predictor
