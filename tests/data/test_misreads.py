@@ -252,3 +252,9 @@ def test_a_forgotten_scale_is_one_message(tmp_path):
     message = refusal(tmp_path, pd.DataFrame({"participant": range(101), "judgment": range(101)}))
     assert message.endswith("99 cells are, and judgment runs from 0 to 100")
     assert message.count("off the scale") == 1
+
+
+def test_a_column_with_a_number_for_its_header_stays_as_typed(tmp_path):
+    columns = {"participant": "1", "judgment": "2"}
+    found = cleaned(tmp_path, "1,2,true\n007,0.5,TRUE\n1.10,1,FALSE\n1.1,0,TRUE", columns=columns)
+    assert list(found["clean"]["participant"]) == ["007", "1.10", "1.1"]

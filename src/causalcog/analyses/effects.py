@@ -79,6 +79,8 @@ def _tables(given: Given, response: str, rows: pd.DataFrame) -> Results:
             most = np.abs(contrasts).sum() / 2  # that answers within the scale could give
             row |= {end: np.clip(row[end], -most, most) for end in ("low95", "high95")}
             pairs = [" minus ".join(map(level, design.factors[name])) for name in effect]
+            if isinstance(design.factors[effect[0]][0], float):  # bare numbers would read as a sum
+                pairs[0] = f"{term(effect[0])} at {pairs[0].replace('minus', 'minus at')}"
             row["contrast"] = ", for ".join(pairs)
         undefined = "a condition has only one participant, or the answers never vary"
         return row | {"note": undefined if np.isnan(row["p"]) else ""}

@@ -47,7 +47,8 @@ def read_text(path: Path, wanted: Wanted, encoding: str | None) -> pd.DataFrame:
         return pd.DataFrame()
     try:
         cells = pd.read_csv(
-            io.BytesIO(text.encode()),
+            # A last empty row keeps as text a column that is all numbers, its header too.
+            io.BytesIO(f"{text}\n\n".encode()),
             sep=separator,
             header=None,
             names=range(max(map(len, top)) + 1),
