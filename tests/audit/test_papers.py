@@ -235,7 +235,9 @@ def test_morris_and_bramley(mirror, tmp_path):
     assert "cumulative logit" in (tmp_path / "results/morris2019/report.html").read_text()
 
     final = select(table(tmp_path, "bramley", "final_accuracy"), condition="(all)")
-    assert final.set_index(["source", "nodes"])["share"].to_dict() == pytest.approx(
+    assert final.query("source != 'chance'").set_index(["source", "nodes"])[
+        "share"
+    ].to_dict() == pytest.approx(
         {
             ("best_guess", 3): 0.7109,
             ("best_guess", 4): 0.7110,

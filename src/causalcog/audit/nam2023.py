@@ -106,9 +106,8 @@ def analyse(given: Given) -> Results:
         RowBootstrap(given.settings["resamples"], rng),
     )
     # The paper has no best guess, and so none was put a trial behind.
-    scored = accuracy_tables(edges, bootstrap).items()
-    tables = {name: one[one["source"] != "best_guess"] for name, one in scored}
-    tables |= switch_tables(edges, bootstrap, conditions)
+    tables = accuracy_tables(edges, bootstrap) | switch_tables(edges, bootstrap, conditions)
+    tables["accuracy"] = tables["accuracy"].query("source != 'best_guess'")
     if len(conditions) > 1:
         draws = model_contrasts(edges, conditions, rng)
         ends = (
