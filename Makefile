@@ -1,6 +1,7 @@
 # Every target sets up its own environment in .conda/, with micromamba, mamba, or conda 24.3 or later.
-# The semicolon makes GNU make 4.2 and older use a shell, whose built-in `command` is.
-FOUND := $(firstword $(shell for tool in micromamba mamba conda; do command -v $$tool; done;) $(MAMBA_EXE) $(CONDA_EXE))
+# The loop makes GNU make 4.2 and older use a shell, whose built-in `command` is. dash's exits
+# with 127 for a tool that is missing, and make drops the output of a shell that ends so.
+FOUND := $(firstword $(shell for tool in micromamba mamba conda; do command -v $$tool || true; done) $(MAMBA_EXE) $(CONDA_EXE))
 # CONDA may name the program or, as on GitHub's runners, the folder that it is installed in.
 TOOL := $(if $(CONDA),$(if $(wildcard $(CONDA)/.),$(or $(wildcard $(CONDA)/bin/conda),$(FOUND)),$(CONDA)),$(FOUND))
 CORES ?= all

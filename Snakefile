@@ -58,6 +58,7 @@ localrules:
 rule all:
     input:
         INDEX if CURRENCY.index_is_ours() else PLAN.each(REPORT),
+        PLAN.stopping_points(workflow),
 
 
 include: "workflow/rules/data.smk"

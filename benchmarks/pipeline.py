@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -56,10 +57,8 @@ def _run(program: str, case: str) -> tuple[dict, list[dict]]:
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             command = program, "run", *write(folder), "--cores", 2, "--config", "seed=77"
-            steps = ("run", "nothing to do")
-            rows.append(
-                {step: seconds(lambda: output_of(*command, folder=folder)) for step in steps}
-            )  # noqa: B023
+            run = partial(output_of, *command, folder=folder)
+            rows.append({step: seconds(run) for step in ("run", "nothing to do")})
             rules = rule_costs(folder)
     return dict(pd.DataFrame(rows).median()), [{"case": case, **one} for one in rules]
 

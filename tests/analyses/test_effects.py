@@ -134,4 +134,7 @@ def test_error_rates_for_people_who_differ(tmp_path, within, people, points):
 def test_equal_means_name_both_levels_and_no_interval_leaves_the_scale(tmp_path):
     data = pd.DataFrame({"participant": range(4), "norm": list("xxyy"), "judgment": [0, 1, 0, 1]})
     (lead,) = analysed(tmp_path, data, "analyses.effects", factors=["norm"])[1]
-    assert "50.0% for “y” and 50.0% for “x”, a difference of 0.0 points [−100.0, 100.0]" in lead
+    assert (
+        "50.0% for “y” and 50.0% for “x”, a difference of 0.0 points [\N{MINUS SIGN}100.0, 100.0]"
+        in lead
+    )

@@ -11,7 +11,7 @@ from causalcog.commands.check import clean_study
 from causalcog.files import sha256
 from causalcog.learning.learners.ideal import BELIEFS
 from causalcog.study.load import data_paths, load_study, parse_study
-from causalcog.tables import select
+from causalcog.tables import read_table, select
 
 pytestmark = pytest.mark.heavy
 
@@ -191,7 +191,7 @@ def test_the_raw_export_gives_the_same_trials(papers, mirror):
     export = mirror / "oneill2021" / "qualtrics-export.csv"
     study, before = load_study("qualtrics_example").model_dump(), sha256(export)
     found = clean_study(parse_study(study | {"files": [str(export)]})).tables
-    wanted = table(papers, "oneill2021", "clean")
+    wanted = read_table(papers / "results/oneill2021/clean.csv")
     assert len(wanted) == 17_412
     ordered = (
         one.sort_values(["participant", "vignette"], ignore_index=True)
@@ -202,9 +202,9 @@ def test_the_raw_export_gives_the_same_trials(papers, mirror):
     assert sha256(export) == before
 
 
-def test_half_the_participants_change_the_verdicts(papers, mirror, tmp_path):
+def test_half_the_participants_change_the_verdicts(papers, tmp_path):
     study = load_study("nam2023")
-    trials, *others = data_paths(study, mirror)
+    trials, *others = (papers / path for path in data_paths(study))
     half = pd.read_csv(trials, sep="\t").query("pid % 2 == 0")
     keys = study.model_dump(mode="json", exclude={"name", "kind"})
     for file, path in zip(keys["files"], ["half.csv", *others]):

@@ -110,3 +110,10 @@ def test_one_table_by_its_path_and_snakemakes_log_on_request(tmp_path):
     assert output.endswith(f"Results: {tmp_path / path}\n")
     assert len(table(tmp_path, "study", "means")) >= 4
     assert not (tmp_path / "results/study/report.html").exists()
+
+
+@pytest.mark.heavy
+def test_until_reaches_a_rule_that_follows_the_cleaning(tmp_path):
+    causalcog(tmp_path, "run", write_study(tmp_path, two_by_two(), **FACTORS), "--until", "effects")
+    assert len(table(tmp_path, "study", "means")) >= 4
+    assert not (tmp_path / "results/study/report.html").exists()

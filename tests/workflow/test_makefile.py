@@ -1,5 +1,6 @@
 """How the Makefile finds conda. In a copy, with a stand-in that only records its arguments."""
 
+import os
 import shutil
 
 import pytest
@@ -16,7 +17,9 @@ def copy(tmp_path):
         shutil.copy(ROOT / name, tmp_path)
     (tmp_path / "bin").mkdir()
     for tool in ("make", "grep", "rm", "touch", "mkdir"):
-        (tmp_path / "bin" / tool).symlink_to(shutil.which(tool))
+        # The system's make is the one that users start, and is older than the environment's.
+        found = shutil.which(tool, path=os.defpath) or shutil.which(tool)
+        (tmp_path / "bin" / tool).symlink_to(found)
     (tmp_path / ".conda").mkdir()
     (tmp_path / ".conda/old").touch()
     return tmp_path

@@ -85,6 +85,24 @@ class Plan:
     def each(self, pattern: str) -> list[str]:
         return [pattern.format(study=name) for name in self.studies]
 
+    def stopping_points(self, workflow: Any) -> ForJob[list[str]]:
+        """The outputs of the rules under `--until`, as targets. Otherwise Snakemake does nothing,
+        since it looks for those rules before cleaning has shown which will run."""
+
+        def files(_: Any) -> list[str]:
+            named = (rule for rule in workflow.rules if rule.name in workflow.dag_settings.until)
+            made = (
+                (rule, str(rule.output[0].apply_wildcards({"study": name})))
+                for rule in named
+                if rule.wildcard_names == {"study"}
+                for name in self.studies
+            )
+            wanted = [path for rule, path in made if rule.is_producer(path)]
+            workflow.dag.targetfiles.update(wanted)
+            return wanted
+
+        return files
+
     def key(self, name: str) -> ForJob[Any]:
         """One key of the study file."""
         return lambda wildcards: getattr(self.studies[wildcards.study], name)

@@ -12,7 +12,7 @@ from causalcog.learning.devices.options import all_tests
 def outcome_tables(free: tuple[Setting, ...]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """P(outcome | setting, device) for all tests; where each test's outcomes start; and each test's
     entropy by device, under the first setting."""
-    rows, starts, nodes = list[np.ndarray](), [], free[0].nodes
+    rows, starts, nodes = list[list[np.ndarray]](), [], free[0].nodes
     for on, off in all_tests(nodes):
         tests = [one._replace(forced_on=on, forced_off=off) for one in free]
         starts.append(len(rows))

@@ -109,7 +109,7 @@ class Runner:
         return fit
 
     def glimpse(self, setup: Setup, name: str, shape: list[int]) -> np.ndarray:
-        """A few draws of one variable from one chain, with no gate: for planning, never a result."""
+        """A few draws of one variable, with no gate: for planning, and never a result."""
         chain = Chain(self, 1, setup, (SCALED if setup.scaled else ORDINARY)[0])
         chain.advance(GLIMPSE, {name: shape})
         return chain.kept[name]
