@@ -7,9 +7,13 @@ data {
   int<lower=1> N; // rows: one for each participant, condition and trial number
   int<lower=1> P; // participants
   int<lower=1> C; // conditions
+  int<lower=1> K; // cells: one for each condition and trial number
   array[N] int<lower=1, upper=P> participant;
-  matrix[N, C] trial; // the trial number, in its condition's column
-  array[N] int<lower=0> correct, total;
+  array[N] int<lower=1, upper=K> cell;
+  matrix[K, C] trial; // the trial number, in its condition's column
+  vector<lower=0>[N] total; // responses
+  vector<lower=0>[P] correct_by_participant;
+  vector<lower=0>[K] correct_by_cell;
 
   real<lower=0> prior_intercept_sd, prior_slope_sd, prior_participant_sd;
 
@@ -52,5 +56,10 @@ model {
   slope ~ normal(0, prior_slope_sd);
   participant_sd ~ normal(0, prior_participant_sd);
   target += log_prior_effect;
-  correct ~ binomial_logit_glm(total, trial, (intercept + effect)[participant], slope);
+
+  // The binomial log likelihood. Odds multiply, so each row costs one logarithm and no more.
+  vector[P] start = intercept + effect;
+  vector[K] gain = trial * slope;
+  target += dot_product(correct_by_participant, start) + dot_product(correct_by_cell, gain)
+            - dot_product(total, log1p(exp(start)[participant] .* exp(gain)[cell]));
 }

@@ -14,15 +14,20 @@ def set_up(runner: Runner, scores: Scores, priors: LearningPriors) -> Setup:
     rows, count = scores.rows, len(scores.conditions)
     person, total = rows["person"].to_numpy(), rows["total"].to_numpy()
     trial, asked = scores.trial_by_condition, np.bincount(person, total)
-    accuracy = (np.bincount(person, rows["correct"]) + 0.5) / (asked + 1)
+    correct = np.bincount(person, rows["correct"])
+    cells, cell = np.unique(trial, axis=0, return_inverse=True)
+    accuracy = (correct + 0.5) / (asked + 1)
     data = {
         "N": len(rows),
         "P": len(asked),
         "C": count,
+        "K": len(cells),
         "participant": person + 1,
-        "trial": trial,
-        "correct": rows["correct"].to_numpy(),
+        "cell": cell + 1,
+        "trial": cells,
         "total": total,
+        "correct_by_participant": correct,
+        "correct_by_cell": np.bincount(cell, rows["correct"]),
         "precision": asked * accuracy * (1 - accuracy),
         "overall_logit": np.log(accuracy / (1 - accuracy)),
         "mean_trial": np.stack(
