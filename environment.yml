@@ -14,6 +14,7 @@ dependencies:
       - beautifulsoup4==4.15.0
       - cmdstanpy==2.0.0
       - filelock==4.7.0
+      - fonttools==4.69.1
       - h5netcdf==1.9.0
       - h5py==3.16.0
       - jinja2==3.1.6

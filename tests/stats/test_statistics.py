@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from arviz_stats.base import array_stats
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import integrate
@@ -7,6 +8,7 @@ from scipy.special import expit
 
 from causalcog.stats.families.ordered_beta import OrderedBeta
 from causalcog.stats.families.ordinal import Ordinal
+from causalcog.stats.intervals import summarise_posterior
 from causalcog.stats.mixed_logit import fit_mixed_logit
 from causalcog.stats.stan.convergence import Diagnostics
 
@@ -59,3 +61,12 @@ def test_ordinal_chances_are_differences_of_logistics(f, steps):
 def test_the_gate_refuses_each_kind_of_miss(miss):
     assert Diagnostics("fit", 1.009, 400, 400, 0, {}).converged
     assert not Diagnostics("fit", *miss, {}).converged
+
+
+@pytest.mark.parametrize("shape", [(4000,), (333, 7), (1250, 2, 5)])
+def test_highest_density_intervals_are_those_of_arviz(shape):
+    draws = np.random.default_rng(3).gamma(2, size=shape)
+    found = summarise_posterior(draws, 66, 95)
+    for percent in (66, 95):
+        ends = np.stack([found[f"low{percent}"], found[f"high{percent}"]], axis=-1)
+        np.testing.assert_array_equal(ends, array_stats.hdi(draws, percent / 100, axis=0))

@@ -4,12 +4,16 @@ import numpy as np
 
 
 def summarise_posterior(draws: np.ndarray, *percents: int) -> dict[str, np.ndarray]:
-    """Median, SD and highest-density intervals along the first axis."""
-    from arviz_stats.base import array_stats  # half a second, which drawing need not wait for
+    """Median, SD and highest-density intervals along the first axis.
 
-    draws = np.sort(np.moveaxis(draws, 0, -1))  # once, since every summary below sorts
+    The intervals are ArviZ's, whose import would take longer than the jobs that call this.
+    """
+    draws = np.sort(np.moveaxis(draws, 0, -1))
     summary = {"median": np.median(draws, axis=-1), "sd": draws.std(axis=-1, ddof=1)}
     for percent in percents:
-        ends = array_stats.hdi(draws, percent / 100, axis=-1)
-        summary |= {f"low{percent}": ends[..., 0], f"high{percent}": ends[..., 1]}
+        span = int(percent / 100 * draws.shape[-1])
+        ends = {"low": draws[..., :-span], "high": draws[..., span:]}
+        narrowest = (ends["high"] - ends["low"]).argmin(axis=-1, keepdims=True)
+        for end, values in ends.items():
+            summary[f"{end}{percent}"] = np.take_along_axis(values, narrowest, -1)[..., 0]
     return summary
