@@ -9,6 +9,7 @@ rule predictions:
         log_of("predictions"),
     wildcard_constraints:
         study=PLAN.named("ratings"),
+    priority: 1
     params:
         analyses=PLAN.analyses("predictions"),
         settings=PLAN.settings("predictions"),
