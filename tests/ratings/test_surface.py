@@ -151,3 +151,14 @@ def test_flat_surfaces_of_people_with_slopes(ratings_runner, tmp_path, points, d
         [(one["mean_low95"] <= truth) & (truth <= one["mean_high95"]) for one in found]
     )
     assert covered >= (0.9 if datasets > 10 else 0.8)
+
+
+@pytest.mark.heavy
+def test_a_gentle_rise_gets_arrows_that_no_one_slope_would_earn(ratings_runner, tmp_path):
+    data = simulated_ratings(
+        **ONE, p_focal=FIVE, p_alternate=FIVE, participants=600, ratings_each=1, effect=0.2,
+        theory="delta_p",
+    )  # fmt: skip
+    cells = surface_tables(ratings_runner, tmp_path, data)["surfaces"]
+    assert (cells["slope_alternate_median"] / cells["slope_alternate_sd"]).max() < 3.3
+    assert set(cells["slope_alternate_sign"]) == {0, 1}

@@ -125,11 +125,12 @@ class _Writer:
             map(level, ends),
             (self.scale.value(margins, end, False) for end in ends),
         )
+        at = "where it is" if isinstance(ends[0], float) else "for"  # "0.7 for 0.1" is a riddle
         if len(margins) > 2:
             verb = "differs" if clear else "shows no clear difference"
             return (
-                f"{self.subject} {verb} with {name} ({statistic}), running from {bottom} for "
-                f"{low} to {top} for {high}"
+                f"{self.subject} {verb} with {name} ({statistic}), running from {bottom} {at} "
+                f"{low} to {top} {at} {high}"
             )
         sign = 1 if ends[0] == self.factors[names[0]][0] else -1
         bounds = sorted([sign * row["low95"], sign * row["high95"]])
@@ -142,8 +143,8 @@ class _Writer:
                 f"against {bottom}, a difference of {size} ({statistic})"
             )
         return (
-            f"{self.subject} shows no clear difference with {name}: {top} for {high} and {bottom} "
-            f"for {low}, a difference of {size} ({statistic})"
+            f"{self.subject} shows no clear difference with {name}: {top} {at} {high} and {bottom} "
+            f"{at} {low}, a difference of {size} ({statistic})"
         )
 
     def _interaction(self, names: list[str], row: pd.Series, clear: bool, statistic: str) -> str:

@@ -29,6 +29,7 @@ ANALYSIS = Analysis(
     },
 )
 SLOPES = ("slope_focal", "slope_alternate")
+SIMULTANEOUS = 0.975  # the slopes and the trends share 5%
 
 
 def analyse(given: Given) -> Results:
@@ -44,29 +45,24 @@ def analyse(given: Given) -> Results:
         "observed": grid.cells.means(ratings),
     }
     columns |= {f"mean_{k}": v for k, v in summarise_posterior(fitted.means, 95).items()}
-    rated, farthest, clearest = (
-        columns["n"] > 0,
-        np.zeros(len(fitted.means)),
-        np.zeros(len(responses)),
-    )
+    rated, slopes = columns["n"] > 0, []
     for axis, name in enumerate(SLOPES):
         varies = grid.shape[axis + 1] > 1  # or only the prior would speak
         draws = fitted.slopes(axis) if varies else fitted.means
         slope = summarise_posterior(draws, 95)
         slope["sign"] = (slope["low95"] > 0).astype(float) - (slope["high95"] < 0)
         columns |= {f"{name}_{k}": v if varies else v * np.nan for k, v in slope.items()}
-        if varies:
-            farthest = np.maximum(
-                farthest, (abs(draws - slope["median"]) / slope["sd"])[:, rated].max(axis=1)
-            )
-            clearest = np.maximum(
-                clearest, (abs(slope["median"]) / slope["sd"] * rated).max(axis=1)
-            )
+        slopes += [draws[:, rated]] * varies
+    trends, changes = _trends(fitted, rated)
     if repeats == "weight":  # among so many slopes, some would be clear by chance
+        of_slope = np.tile(np.array(responses)[np.nonzero(rated)[0]], len(slopes))
+        sloping = {
+            *of_slope[_simultaneously_clear(np.hstack(slopes))],
+            *trends["response"][_simultaneously_clear(changes)],
+        }
         for name in SLOPES:
-            columns[f"{name}_sign"] = (
-                columns[f"{name}_sign"] * (clearest > np.quantile(farthest, 0.95))[:, None] + 0
-            )
+            columns[f"{name}_sign"] *= np.isin(responses, list(sloping))[:, None]
+            columns[f"{name}_sign"] += 0  # no negative zeros
 
     parts = (
         grid.cells.table.assign(response=name, **{k: v[number] for k, v in columns.items()})
@@ -78,13 +74,20 @@ def analyse(given: Given) -> Results:
     order = [*grid.surfaces, "response", *grid.axes, *columns]
     return {
         "surfaces": table.sort_values("surface", kind="stable")[order],
-        "trends": _trends(fitted, rated),
+        "trends": trends,
     }
 
 
-def _trends(fitted: Surfaces, rated: np.ndarray) -> pd.DataFrame:
-    """Of a plane through the mean ratings of the cells that have data."""
-    grid, rows = fitted.grid, list[tuple]()
+def _simultaneously_clear(draws: np.ndarray) -> np.ndarray:
+    """Which columns' intervals exclude zero, once all are widened to hold together."""
+    median, sd = np.median(draws, axis=0), draws.std(axis=0)
+    farthest = (abs(draws - median) / sd).max(axis=1, initial=0)
+    return abs(median) / sd > np.quantile(farthest, SIMULTANEOUS)
+
+
+def _trends(fitted: Surfaces, rated: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
+    """Of a plane through the mean ratings of the cells that have data, and each row's draws."""
+    grid, rows, draws = fitted.grid, list[tuple](), np.empty((len(fitted.means), 0))
     axes = [axis for axis, levels in zip(grid.axes, grid.levels) if len(levels) > 1]
     x = grid.cells.table[axes].to_numpy()
     surface = np.arange(len(x)) // (grid.shape[1] * grid.shape[2])
@@ -98,14 +101,15 @@ def _trends(fitted: Surfaces, rated: np.ndarray) -> pd.DataFrame:
                     @ np.linalg.pinv(plane)[:-1].T
                     * np.ptp(x[used], axis=0)
                 )
-                summary = summarise_posterior(changes, 95)
+                summary, draws = summarise_posterior(changes, 95), np.hstack([draws, changes])
                 rows += zip(
                     [response] * 2,
                     [name] * 2,
                     axes,
                     *(summary[k] for k in ("median", "low95", "high95")),
                 )
-    return pd.DataFrame(rows, columns=["response", "surface", "along", "change", "low95", "high95"])
+    columns = ["response", "surface", "along", "change", "low95", "high95"]
+    return pd.DataFrame(rows, columns=columns), draws
 
 
 def findings(given: Given) -> Findings:
@@ -175,7 +179,9 @@ def methods(given: Given) -> str:
             "posterior was widened to the covariance of the whole surface "
             "clustered by participant. "
         )
-    return f"{text}Slopes count as clear only if the largest passes a simultaneous 95% test."
+    return (
+        f"{text}Slopes count as clear only if some slope or trend passes a simultaneous 95% test."
+    )
 
 
 def figures(given: Given) -> Iterator[Captioned]:
