@@ -138,3 +138,16 @@ def test_equal_means_name_both_levels_and_no_interval_leaves_the_scale(tmp_path)
         "50.0% for “y” and 50.0% for “x”, a difference of 0.0 points [\N{MINUS SIGN}100.0, 100.0]"
         in lead
     )
+
+
+def test_the_options_of_a_choice_compete_for_the_lead_and_share_a_correction(tmp_path):
+    picks = {"broken": "ABBBBBBC", "kept": "ABCCCCCC"}
+    data = pd.DataFrame(
+        [(norm, pick) for norm, own in picks.items() for pick in own * 4],
+        columns=["norm", "choice"],
+    )
+    data = data.rename_axis("participant").reset_index()
+    tables, leads, _ = analysed(tmp_path, data, "analyses.effects", factors=["norm"])
+    assert {lead[:31] for lead in leads[:2]} == {f"The share of choices of {n} is hi" for n in "BC"}
+    found = tables["effects"].set_index("response")
+    assert found.at["choice B", "p_holm"] == pytest.approx(3 * found.at["choice B", "p"])

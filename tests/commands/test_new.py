@@ -94,7 +94,7 @@ def test_a_pattern(ratings):
 
 
 def test_a_wide_export():
-    cells = list(product(["Ann", "Bus", "Cat"], "CD", "12"))
+    cells = list(product(["Ann", "Bus", "Cat", "Dog", "Elm"], "CD", "12"))
     export = pd.DataFrame({"ResponseId": ["a", "b", "c"]})
     for number, cell in enumerate(map("_".join, cells)):
         export[f"{cell}_Rating_1"] = [number / 20, 0.31, 0.93]
@@ -127,3 +127,15 @@ def test_names_differ_from_each_other_and_from_results_that_are_there(ratings):
         main(["new", "ratings", str(path)])
         names.append(load_study(path.with_suffix(".yaml")).name)
     assert names == ["exp1_data", "exp2_data", "taken_2", "results_2"]
+
+
+@pytest.mark.parametrize("name", ["blame_{}_{}", "Q3_{}_{}", "{}_{}_1"])
+def test_a_wide_export_with_words_of_its_own_has_its_factors_tested(name):
+    cells = list(product(["mild", "severe"], ["human", "robot", "company"]))
+    export = pd.DataFrame({name.format(*one): [n / 7, 0.31, None] for n, one in enumerate(cells)})
+    export.iloc[2, 0] = 0.9
+    export.to_csv("export.csv", index_label="ResponseId")
+    main(["new", "ratings", "export.csv"])
+    found = clean_study(load_study("export.yaml"))
+    assert sorted(map(len, found.design.factors.values())) == [2, 3]
+    assert "5 of 18 possible trials are blank" in " ".join(found.tables["notes"]["note"])

@@ -260,3 +260,13 @@ def test_codes_for_one_column_and_free_text(tmp_path, ratings):
     )
     assert list(found["demographics"]["level"]) == ["known", "missing", "8 different answers"]
     assert found["clean"]["judgment"].notna().all()
+
+
+def test_a_scale_of_words_gets_one_message_that_names_labels(tmp_path):
+    data = pd.DataFrame({"participant": range(40), "judgment": ["Agree", "Disagree"] * 20})
+    message = refusal(tmp_path, data, scales={"judgment": [1, 2]})
+    assert len(message.splitlines()) == 2
+    assert "'Agree', 'Disagree'" in message
+    labels = {"judgment": {"Disagree": 1, "Agree": 2}}
+    found = cleaned(tmp_path, data, scales={"judgment": [1, 2]}, labels=labels)
+    assert found["clean"]["judgment"].tolist() == [1, 0] * 20

@@ -6,7 +6,9 @@ import pytest
 from helpers import analysed, simulated_learning
 from scipy import optimize
 
+from causalcog.analyses.given import Given
 from causalcog.audit.nam2023 import RowBootstrap, one_trial_behind
+from causalcog.learning.analyses import learners
 from causalcog.learning.analyses.contrasts import clustered_contrasts, mixed_logit_contrasts
 from causalcog.learning.analyses.switches import switch_tables
 from causalcog.learning.learners.ideal import replay
@@ -175,3 +177,21 @@ def test_shares_of_six_people_are_covered_at_their_rate():
     rows["condition"] = rows["participant"] // 6
     found = Bootstrap(1000, rng).shares(rows, ["condition"]).table()
     assert 0.92 < found.eval("low95 <= 0.5 <= high95").mean() < 0.98
+
+
+@pytest.mark.parametrize(
+    ("scored", "best", "words"),
+    [
+        (7, [12, 1, 1], "too few to tell learners apart"),
+        (8, [12, 1, 1], "of 12 of 14 participants, clearly more than the 1 for each of 2 others."),
+        (8, [8, 5, 1], "which is not clearly more than the 5 for Guessing."),
+    ],
+)
+def test_a_learner_is_named_only_from_enough_responses(scored, best, words):
+    totals = {"task": "judgment", "model": ["stay", "baseline", "rational"], "participants": 14}
+    tables = {
+        "learners": pd.DataFrame(totals | {"best_for": best}),
+        "learners_by_participant": pd.DataFrame({"task": ["judgment"], "trials": scored}),
+    }
+    finding = next(learners.findings(Given(None, tables)))
+    assert words in getattr(finding, "text", finding)

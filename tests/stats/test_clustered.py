@@ -84,3 +84,13 @@ def test_effects_are_on_unweighted_means():
     assert [(design.contrasts(one, {}) @ means)[0] for one in design.effects()] == [-4.5, -2.5, 3]
     assert design.contrasts(("b",), {"a": "x"}) @ means == -4
     assert Factorial.of(cells[:3], design.factors).contrasts(("a",), {}) is None
+
+
+def test_many_contrasts_among_small_conditions_of_skewed_answers_keep_their_rate():
+    rng, condition = np.random.default_rng(1), np.repeat(np.arange(64), 8)
+    contrasts = linalg.null_space(np.ones((1, 64))).T
+    tests = (
+        Means(rng.beta(3, 0.7, len(condition)), condition, np.arange(len(condition)), 64)
+        for _ in range(300)
+    )
+    assert 0.01 < np.mean([one.test(contrasts).p < 0.05 for one in tests]) < 0.075

@@ -170,11 +170,13 @@ def test_no_output_outlives_its_inputs_unmarked(finished):
     assert {path.name for path in results.iterdir()} <= {".causalcog", "logs", "outdated", "tables"}
     assert not contents(results / "tables")
     assert (results / "outdated/report.html").read_bytes() == report
+    assert "study/report.html" not in (finished / "results/index.html").read_text()
 
     own = put(results / "outdated", {"notes.txt": b"mine"})
     causalcog(finished, "run", write_study(finished, data, **FACTORS).name)
     assert not (results / "tables/claims.csv").exists()
     assert contents(results / "outdated") == own
+    assert "study/report.html" in (finished / "results/index.html").read_text()
 
 
 def test_a_stale_report_is_set_aside_though_the_table_asked_for_is_current(finished):

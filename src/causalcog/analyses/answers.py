@@ -1,6 +1,7 @@
 """Each response of either kind of study, as values from 0 to 1 beside their conditions."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -33,6 +34,12 @@ def answers_of(
             yield name, about.assign(value=trials[name])[trials[name].notna()]
 
 
+def tested_together(trials: pd.DataFrame, design: Design) -> list[list[str]]:
+    """The responses whose tests are one family: a rating alone, or all the options of a choice."""
+    names = (name for name, _ in answers_of(trials, design, tested_only=True))
+    return [list(own) for _, own in groupby(names, lambda name: name.split()[0])]
+
+
 def response_of(design: Design, name: str) -> Response:
     return design.responses[name.split()[0]]
 
@@ -48,4 +55,6 @@ def subject_of(design: Design, name: str) -> str:
     response = response_of(design, name)
     if response.kind == "binary":
         return f"the share of {name}s at {response.high:g}"
-    return f"the share who chose {name.split(maxsplit=1)[1]}" if response.kind == "choice" else name
+    if response.kind == "choice":
+        return f"the share of choices of {name.split(maxsplit=1)[1]}"
+    return name

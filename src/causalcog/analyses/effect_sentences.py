@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from causalcog.analyses.answers import answers_of, response_of, subject_of
+from causalcog.analyses.answers import response_of, subject_of, tested_together
 from causalcog.analyses.declaration import Lead
 from causalcog.analyses.given import Findings, Given
 from causalcog.labels import capitalised, level, term
@@ -20,32 +20,35 @@ def findings(given: Given) -> Findings:
     # Beside a surface, a difference between structures is seldom what the study was run for.
     first = 60 if design.axes and set(design.factors) <= {"structure"} else 20
     yield from _confounding(given)
-    for position, (response, _) in enumerate(answers_of(given["clean"], design, tested_only=True)):
-        writer = _Writer(given, response)
+    for position, family in enumerate(tested_together(given["clean"], design)):
+        writers = {response: _Writer(given, response) for response in family}
         if not design.factors:
-            if design.kind == "ratings":
+            for writer in writers.values() if design.kind == "ratings" else ():
                 yield Lead(rank=first + position, text=writer.overall())
             continue
-        effects = select(given["effects"], response=response)
+        effects = given["effects"][given["effects"]["response"].isin(family)]
         tested = effects.dropna(subset="p")
-        order = tested["effect"].str.count(":")
-        # Clear ones first, and of those a two-way interaction, since it qualifies its main effects.
-        doubt = (tested["p_holm"] >= ALPHA) * 1 + (tested["p"] >= ALPHA)
-        keys = tested.assign(
-            doubt=doubt, kind=((order != 1) * 1 + (order > 1)).where(doubt < 2, order)
-        )
-        for place, (_, row) in enumerate(keys.sort_values(["doubt", "kind", "p"]).iterrows()):
+        for place, (_, row) in enumerate(_clearest_first(tested).iterrows()):
             rank = first + place + (15 * position if place else 2.5 * position)
-            leads = place < 3 and (row["doubt"] == 0 or place == 0 or len(tested) <= 3)
-            text = writer.effect(row, len(tested))
+            most = 3 + (len(family) > 1)
+            leads = place < most and (row["doubt"] == 0 or place == 0 or len(tested) <= 3)
+            text = writers[row["response"]].effect(row, len(tested))
             yield Lead(rank=rank, text=text) if leads else text
-        for note, rows in effects[effects["p"].isna()].groupby("note"):
+        for (response, note), rows in effects[effects["p"].isna()].groupby(["response", "note"]):
             names = listed((" by ".join(map(term, one.split(":"))) for one in rows["effect"]), "or")
-            text = f"For {writer.subject}, there is no test of {names}: {note}."
+            text = f"For {writers[response].subject}, there is no test of {names}: {note}."
             yield text if len(tested) else Lead(rank=first + 1 + position, text=text)
-        if tested.empty:
+        for writer in writers.values() if tested.empty else ():
             yield Lead(rank=first + position, text=writer.extremes())
             yield from writer.simple_effects_alone()
+
+
+def _clearest_first(tested: pd.DataFrame) -> pd.DataFrame:
+    """Of clear effects, a two-way interaction comes first, since it qualifies its main effects."""
+    order = tested["effect"].str.count(":")
+    doubt = (tested["p_holm"] >= ALPHA) * 1 + (tested["p"] >= ALPHA)
+    kind = ((order != 1) * 1 + (order > 1)).where(doubt < 2, order)
+    return tested.assign(doubt=doubt, kind=kind).sort_values(["doubt", "kind", "p"])
 
 
 def _confounding(given: Given) -> Iterator[Lead]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from causalcog.analyses import effect_sentences
-from causalcog.analyses.answers import answers_of, step_of
+from causalcog.analyses.answers import answers_of, step_of, tested_together
 from causalcog.analyses.declaration import Analysis
 from causalcog.analyses.given import Findings, Given, Results
 from causalcog.analyses.means_figure import means_figure
@@ -37,7 +37,12 @@ def analyse(given: Given) -> Results:
         for name, table in _tables(given, response, rows).items():
             table.insert(0, "response", response)
             parts.setdefault(name, []).append(table)
-    return {name: pd.concat(own, ignore_index=True) for name, own in parts.items()}
+    tables = {name: pd.concat(own, ignore_index=True) for name, own in parts.items()}
+    if (effects := tables.get("effects")) is not None:
+        for family in tested_together(given["clean"], given.design):
+            own = effects["response"].isin(family)
+            effects.loc[own, "p_holm"] = holm(effects.loc[own, "p"].to_numpy())
+    return tables
 
 
 def _clustered(
@@ -134,9 +139,11 @@ def figures(given: Given) -> Iterator[Captioned]:
     factors = given.design.factors
     if not factors and (given.design.kind == "learning" or given.design.axes):
         return
-    for number, (response, rows) in enumerate(
-        answers_of(given["clean"], given.design, tested_only=True)
-    ):
+    answers = list(answers_of(given["clean"], given.design, tested_only=True))
+    if factors and list(given.design.responses) == ["choice"]:  # the clearest option leads
+        least = given["effects"].groupby("response")["p"].min().fillna(1)
+        answers.sort(key=lambda answer: least[answer[0]])
+    for number, (response, rows) in enumerate(answers):
         suffix = f"_{number + 1}" if response.startswith("choice") else f"_{response}"
         means = given["means"].query("response == @response")
         yield means_figure(

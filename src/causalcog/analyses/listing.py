@@ -20,7 +20,6 @@ ANALYSES = {
     ],
     "learning": [
         "learning.analyses.replay",
-        "learning.analyses.asymptotes",
         "learning.analyses.accuracy",
         "analyses.effects",
         "learning.analyses.contrasts",
@@ -30,6 +29,7 @@ ANALYSES = {
         "learning.analyses.switches",
         "learning.analyses.named_edge",
         "learning.analyses.third_node",
+        "learning.analyses.asymptotes",
         "learning.analyses.curves",
         "audit.nam2023",
         "audit.claims",

@@ -29,7 +29,6 @@ KINDS = {
     "slider": "a slider",
     "ordinal": "ordinal",
     "binary": "binary",
-    "choice": "a choice",
     "share": "a share",
 }
 MAX_LISTED = 30
@@ -90,7 +89,9 @@ def check(given: str) -> str:
 
     heading = f"{study.name}: a {study.kind} study{', on simulated data' * study.simulated}."
     facts = [
-        f"{name} is {KINDS[one.kind]}" + f", of {one.points} points" * (one.kind == "ordinal")
+        f"The choice is among {_some(list(map(level, trials[name].cat.categories)))}"
+        if one.kind == "choice"
+        else f"{name} is {KINDS[one.kind]}" + f", of {one.points} points" * (one.kind == "ordinal")
         for name, one in design.responses.items()
     ]
     facts += [

@@ -19,6 +19,8 @@ STRUCTURES = {
     "disjunctive": ("d", "dis", "disj", "disjunctive", "or"),
 }
 
+STORIES = 5  # fewer words are more likely a factor's levels, and a factor gets tested
+
 
 @dataclass(frozen=True)
 class Family:
@@ -41,14 +43,16 @@ def structure_of(value: str) -> str | None:
 def families(header: list[str]) -> list[Family]:
     """The names in a family have as many parts, and the same word for what they hold."""
     groups = defaultdict(list)
-    for name in (name for name in header if not BYSTANDER.search(name) and "{" not in name):
-        parts = name.split("_")
+    split = [name.split("_") for name in header if not BYSTANDER.search(name) and "{" not in name]
+    plain = Counter(
+        (len(parts), *one)
+        for parts in split
+        if not any(map(_role, parts))
+        for one in enumerate(parts)
+    )
+    for parts in split:
         said = tuple((at, part) for at, part in enumerate(parts) if _role(part))
-        # With no such word, as in 1_Q5_1, the parts that are not numbers must agree.
-        groups[
-            len(parts),
-            said or tuple((at, part) for at, part in enumerate(parts) if not part.isdigit()),
-        ].append(parts)
+        groups[len(parts), said or _shared_part(parts, plain)].append(parts)
 
     found: list[Family] = []
     names: dict[frozenset[str], str] = {}
@@ -68,9 +72,19 @@ def families(header: list[str]) -> list[Family]:
     return [family for family in found if family.columns > 1]
 
 
+def _shared_part(parts: list[str], counts: Counter) -> tuple[tuple[int, str], ...]:
+    """For a name with no word of a role: the part that most names of its length share."""
+    ranked = max(enumerate(parts), key=lambda one: (counts[len(parts), *one], not one[1].isdigit()))
+    return (ranked,) if len(parts) > 1 else ()
+
+
 def _brace_for(values: list[str], taken: set[str]) -> str:
     if all(map(structure_of, values)) and "structure" not in taken:
         return "structure"
-    if "vignette" not in taken and len(values) > 2 and not all(value.isdigit() for value in values):
+    if (
+        "vignette" not in taken
+        and len(values) >= STORIES
+        and not all(value.isdigit() for value in values)
+    ):
         return "vignette"
     return next(name for number in range(1, 999) if (name := f"factor{number}") not in taken)

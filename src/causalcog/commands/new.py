@@ -134,6 +134,9 @@ def _columns(kind: str, header: list[str], wide: list[Family]) -> dict[str, str]
             found[ours] = theirs
         elif pattern := next((family.pattern for family in wide if family.role == ours), None):
             found[ours] = pattern
+    unnamed = [family for family in wide if not family.role and family.columns > 2]
+    if unnamed and not found.keys() & {"judgment", "choice"}:
+        found["judgment"] = unnamed[0].pattern
     return found
 
 
@@ -169,7 +172,8 @@ def template(kind: str, sheet: Sheet, name: str, path: str, table: str | None) -
         lines += [
             "",
             "# Families of columns. Each match of an answer's braces is a trial. A brace that is",
-            "# not one of causalcog's names is a factor: rename it, or list it under `pooled`.",
+            "# not one of causalcog's names is a factor: rename it, call it {vignette} if it",
+            "# names the story, or list it under `pooled`.",
         ]
         for family in wide[:10]:
             lines.append(f"#   {_quoted(family.pattern)}: {family.columns} columns")

@@ -97,7 +97,8 @@ def exclude(raw: Raw, study: Sources) -> tuple[pd.DataFrame, dict[str, int], Raw
 
     ledger.drop(~in_trial_file, "in a joined file only")
     if study.kind == "ratings":  # a learner still saw the evidence on an unanswered trial
-        ledger.drop(~answered, "trial without a rating")
+        choices = "choice" in raw and "choice" not in raw.ignored
+        ledger.drop(~answered, f"trial without {'an answer' if choices else 'a rating'}")
     if not ledger.remaining.any():
         counts = "; ".join(f"{why}: {rows:,} rows" for why, _, rows in ledger.lines)
         raw.problems.append(f"{raw.places[0][0]}: everyone is excluded ({counts})")

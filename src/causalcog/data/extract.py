@@ -36,6 +36,13 @@ def extract(source: Source, study: Sources) -> pd.DataFrame:
     places = [_places(source, study, slot) for slot in slots or [{}]]
     shown = _shown(source, study, places) if slots else np.ones((1, len(source.sheet.cells)), bool)
 
+    if len(slots) > 1 and not (answered := shown[:, shown.any(axis=0)]).all():
+        source.raw.notes.append(
+            f"In a wide file, {(~answered).sum():,} of {answered.size:,} possible trials are "
+            "blank, before exclusions. They were not shown, or were skipped."
+        )
+    shown[0] |= ~shown.any(axis=0)  # so that a row that was shown nothing is counted
+
     # Gathered a slot at a time, which never holds the cells of trials that were not shown.
     rows = [np.flatnonzero(own) for own in shown]
     order = np.argsort(np.concatenate(rows), kind="stable")
@@ -79,14 +86,13 @@ def _places(source: Source, study: Sources, slot: Slot) -> dict[str, Place]:
 
 
 def _shown(source: Source, study: Sources, places: list[dict[str, Place]]) -> np.ndarray:
-    """(slots, rows). A row that was shown nothing keeps its first slot, so as to be counted."""
+    """(slots, rows): which hold a trial."""
     shown = np.zeros((len(places), len(source.sheet.cells)), dtype=bool)
     for number, own in enumerate(places):
         for position in (own.get(name) for name in study.layout.marks_a_trial):
             if isinstance(position, int):
                 cells = source.sheet.cells[position]
                 shown[number] |= map_distinct(cells, lambda c: bool(c.strip()), bool).to_numpy()
-    shown[0] |= ~shown.any(axis=0)
     return shown
 
 

@@ -30,7 +30,16 @@ def on_unit_scale(raw: Raw, name: str, scale: tuple[float, float] | None) -> pd.
         raw.convert(name, lambda cell: cell[:1] == "{", bool),
     )
     lists = "`missing` or `probability_words`" if name.startswith("p_") else "`missing`"
-    raw.flag(name, unread & ~nested, f"is not a number. Correct it, or list it under {lists}")
+    if (words := unread & ~nested).sum() > max(LISTED, unit.count()):  # a scale of words
+        seen = ", ".join(repr(one[:30]) for one in raw.text(name)[words].unique()[:11])
+        raw.problems.append(
+            f"{raw.point_at(name, words)[0]} is not a number, nor are most in {name}: {seen}. "
+            f"Give each word its number, as in `labels: {{{name}: {{Disagree: 1, Agree: 2}}}}`"
+            + ", or list them under `probability_words`"
+            * name.startswith("p_")
+        )
+    else:
+        raw.flag(name, words, f"is not a number. Correct it, or list it under {lists}")
     raw.flag(name, unread & nested, "holds JSON. Name its key after a dot, as in `response.Q0`")
     outside = (unit < 0) | (unit > 1)
     why = f"is off the scale of {name}, {low:g} to {high:g}. Check `scales` and `missing`"

@@ -97,9 +97,12 @@ class Source:
         return found[0] if found else None
 
     def report_absent(self, name: str, purpose: str) -> None:
+        nested = any(str(cell).startswith("[{") for cell in self.sheet.cells[:1].to_numpy().flat)
         self.raw.problems.append(
             f"{self.path}{self.where}: there is no column {name!r} ({purpose})."
             f"{suggestion(name, self.header)}"
+            + " A cell holds a list of rows, which `prepare` can unpack."
+            * nested
         )
 
     def origins(self, place: str, rows: np.ndarray) -> np.ndarray:

@@ -9,7 +9,16 @@ from causalcog.labels import label, wrapped
 from causalcog.learning.charts import MODEL
 from causalcog.learning.devices.graphs import TYPE_NAMES, type_drawing
 from causalcog.learning.shares import ALL_DEVICES
-from causalcog.plotting import GREY, Axes, Captioned, colours, intervals, legend_below, new_figure
+from causalcog.plotting import (
+    GREY,
+    Axes,
+    Captioned,
+    as_percent,
+    colours,
+    intervals,
+    legend_below,
+    new_figure,
+)
 from causalcog.tables import Tables, select
 
 COLUMNS = 6
@@ -64,7 +73,7 @@ def device_figure(tables: Tables) -> Captioned:
         bars.append(figure.add_subplot(grid[2 * row + 1, column]))
         _draw_bars(bars[-1], tables, name)
         bars[-1].tick_params(labelleft=column == 0)
-        bars[-1].set_ylabel("Accuracy" if column == 0 else "")
+        bars[-1].set_ylabel("Edges right" if column == 0 else "")
     if len(commonest) > MAX_TYPES:
         bars[-1].plot([], [], " ", label=f"The {MAX_TYPES} commonest of {len(commonest)} types")
     legend_below(figure, *bars, columns=4 if columns > 3 else 3)
@@ -113,6 +122,7 @@ def _draw_bars(axes: Axes, tables: Tables, device: str) -> None:
     chance = select(tables["accuracy"], source="chance", device=device)["share"].mean()
     axes.axhline(chance, color=GREY, linestyle=":", linewidth=1, label="Chance")
     axes.set(xticks=[], xlim=(-0.6, len(design) - 0.4), ylim=(0, 1.05), yticks=[0, 0.5, 1])
+    as_percent(axes)
 
 
 def _draw_limits(axes: Axes, x: float, limits: pd.Series) -> None:

@@ -6,7 +6,13 @@ import numpy as np
 import pandas as pd
 
 from causalcog.causal.scenario import Incomplete, checked_structure, scenarios
-from causalcog.data.factors import choose_factors, read_factors, sorted_levels, varies_within
+from causalcog.data.factors import (
+    choose_factors,
+    levels_in_order,
+    read_factors,
+    sorted_levels,
+    varies_within,
+)
 from causalcog.data.raw import Raw
 from causalcog.data.scales import on_unit_scale
 from causalcog.data.screening import Cleaned, screen
@@ -51,8 +57,9 @@ def _answers(raw: Raw, study: RatingsData) -> dict[str, pd.Series]:
         name: on_unit_scale(raw, name, study.scales.get(name)) for name in RATINGS if name in raw
     }
     if "choice" in raw and "choice" not in raw.ignored:
-        answers["choice"] = sorted_levels(read_variables(raw, study, "choice"))
-    if not answers:
+        choices = sorted_levels(read_variables(raw, study, "choice")).rename("choice")
+        answers["choice"] = choices.cat.reorder_categories(levels_in_order(choices.dropna(), study))
+    if not answers and not raw.problems:
         raw.problems.append(
             f"{raw.places[0][0]}: there is no column 'judgment'. Give its name under `columns`"
         )

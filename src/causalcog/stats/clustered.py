@@ -13,6 +13,7 @@ from scipy import sparse
 from scipy.special import fdtrc, ndtri, stdtrit
 
 TINY = 1e-12
+FEW_CONTRASTS = 4
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,10 @@ class Means:
         estimates, covariance, df = self._parts(contrasts)
         q, scales = len(estimates), np.linalg.eigvalsh(covariance)
         # With few clusters for its contrasts, their covariance cannot be inverted with any trust.
-        if q == 1 or not (df - q + 1 >= 3 and scales[0] > 1e-9 * scales[-1]):
+        steady = df - q + 1 >= 3 and scales[0] > 1e-9 * scales[-1]
+        # Nor if many conditions are small: with skew, a mean that strays has a low variance.
+        typical = np.median(self.clusters[np.abs(contrasts).sum(axis=0) > TINY])
+        if q == 1 or not steady or (q > FEW_CONTRASTS and typical < 5 * np.sqrt(q)):
             return _by_traces(contrasts, estimates, [(covariance, df)])
         wald = estimates @ np.linalg.solve(covariance, estimates)
         return Test(q, df - q + 1, wald * (df - q + 1) / (df * q))

@@ -77,8 +77,13 @@ class Currency:
         return self.folders[CALIBRATION]
 
     def tidy(self) -> None:
-        for folder in self.folders.values():
+        untidy = [folder for folder in self.folders.values() if not folder.is_tidy]
+        for folder in untidy:
             folder.tidy()
+        if untidy and os.path.lexists(INDEX) and self.index_is_ours():
+            from causalcog.report.index import index_page  # most runs need not load it
+
+            write_text(index_page(RESULTS), INDEX)  # or a failed run would leave dead links
 
     def _refuse_inputs_among_results(self, source: str, study: Study) -> None:
         code = [

@@ -12,7 +12,15 @@ from causalcog.learning.charts import MAX_BANDS, in_condition, line
 from causalcog.learning.device_figure import device_figure
 from causalcog.learning.responses import edges_of
 from causalcog.learning.shares import ALL_DEVICES, POOLED, Bootstrap, by_source
-from causalcog.plotting import GREY, Captioned, colours, legend_below, new_figure, panels
+from causalcog.plotting import (
+    GREY,
+    Captioned,
+    as_percent,
+    colours,
+    legend_below,
+    new_figure,
+    panels,
+)
 from causalcog.prose import PERCENT, listed
 from causalcog.tables import select
 
@@ -75,7 +83,10 @@ def findings(given: Given) -> Findings:
         given.design.conditions_in_order,
     )
     candidates = "candidates" in given["clean"] and len(given["graph_accuracy"]) > 0
-    yield _sentence(overall, conditions, "got an edge right", 48 if candidates else 10)
+    crossed = len(given.design.factors) > 1  # then their effects are the study's question
+    yield _sentence(
+        overall, conditions, "got an edge right", 48 if candidates else 10 + 13 * crossed
+    )
     if len(graphs := given["graph_accuracy"]):
         verb = "picked the true graph" if candidates else "ended a set with the whole graph right"
         yield _sentence(select(graphs, condition=POOLED), [POOLED], verb, 10 if candidates else 80)
@@ -106,8 +117,9 @@ def _sentence(rows: pd.DataFrame, conditions: list[str], verb: str, rank: int) -
 
 def methods(given: Given) -> str:
     return (
-        f"Intervals for shares are percentile intervals from {given.settings['resamples']:,} "
-        "resamples of participants, expanded for the number of people as a t interval is."
+        "Outside the table of means, intervals for shares are percentile intervals from "
+        f"{given.settings['resamples']:,} resamples of participants, expanded for the number of "
+        "people as a t interval is."
     )
 
 
@@ -126,7 +138,8 @@ def figures(given: Given) -> Iterator[Captioned]:
                 line(panel, rows, "share", colour, number, wrapped(condition, 22), bands)
             panel.axhline(chance, color=GREY, linestyle=":", linewidth=1, label="Chance")
             panel.set(title=SOURCES[source], ylim=(by_trial["share"].min() - 0.06, 1.01))
-        axes[0].set_ylabel("Share of edges right")
+        axes[0].set_ylabel("Edges right")
+        as_percent(axes[0])
         legend_below(figure, axes[0])
         caption = f"Accuracy after each trial{', with 95% intervals' * bands}."
         yield Captioned("accuracy_by_trial", figure, caption)

@@ -51,6 +51,8 @@ def why_not(given: Given) -> str | None:
     trials = given["clean"]
     if "candidates" in trials or trials[list(PARAMETERS)].astype(str).eq("unknown").any(axis=None):
         return "Limits are for learners who know the parameters, and may choose any graph."
+    if trials.filter(like="forced_").isin(["on", "off"]).any(axis=1).all():
+        return "Limits are for trials without interventions, and there are none."
     return None
 
 

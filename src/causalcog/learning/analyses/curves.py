@@ -14,7 +14,7 @@ from causalcog.labels import wrapped
 from causalcog.learning.charts import in_condition, line
 from causalcog.learning.scores import Scores
 from causalcog.learning.shares import POOLED
-from causalcog.plotting import PALETTE, Captioned, legend_below, new_figure, panels
+from causalcog.plotting import PALETTE, Captioned, as_percent, legend_below, new_figure, panels
 from causalcog.prose import PERCENT, listed
 from causalcog.stats.intervals import summarise_posterior
 from causalcog.stats.sandwich import Widening, coordinates
@@ -185,7 +185,8 @@ def figures(given: Given) -> Iterator[Captioned]:
         line(panel, rows, "expected", PALETTE[1], 0, "Fitted curve, with 95% of replicates")
         panel.plot(rows["trial"], rows["observed"], "x", color="black", label="People")
         panel.set_title(wrapped(condition, 20))
-    axes[0].set_ylabel("Accuracy")
+    axes[0].set_ylabel("Edges right")
+    as_percent(axes[0])
     legend_below(figure, axes[0])
     caption = "Observed accuracy against that of data replicated from the fitted curves."
     yield Captioned("curve_checks", figure, caption)

@@ -139,8 +139,8 @@ def findings(given: Given) -> Findings:
         text=f"{verdict}: of the {row['participants']} who saw both kinds, "
         f"{row['favours_explanations']} "
         f"fit explanations alone better and {row['favours_both']} fit "
-        f"both{f' ({tied} tie)' * bool(tied)}, and explanations alone "
-        f"lead in log likelihood by {Scale(digits=1).difference(row)}.",
+        f"both{f' ({tied} tie)' * bool(tied)}, and the log likelihood of explanations alone "
+        f"minus both is {Scale(digits=1).difference(row)}.",
     )
     plain = select(given["evidence"], method="shared_lapse").iloc[0]
     yield (

@@ -65,10 +65,8 @@ def findings(given: Given) -> Findings:
         f"the best test that they could have chosen and {random:.2f} for a random one.",
     )
     kinds = given["information"]["kind"].value_counts(normalize=True).head(3)
-    yield (
-        f"The commonest kinds of test were "
-        f"{listed(f'{kind} ({share:.0%})' for kind, share in kinds.items())}."
-    )
+    shares = (f"{share:.0%} were “{kind}”" for kind, share in kinds.items())
+    yield f"Of their tests, {listed(shares)}."
 
 
 def figures(given: Given) -> Iterator[Captioned]:

@@ -22,7 +22,7 @@ from causalcog.plotting import (
     new_figure,
     panels,
 )
-from causalcog.prose import counted, listed
+from causalcog.prose import counted
 from causalcog.tables import select
 
 ANALYSIS = Analysis(
@@ -38,7 +38,8 @@ ANALYSIS = Analysis(
         "learners_by_participant": "",
     },
 )
-TASKS = {"judgment": "judgments", "test": "choice of tests"}
+TASKS = {"judgment": "judgments", "test": "choices of test"}
+ENOUGH_TRIALS = 8  # with fewer, BIC charges under 2 for a parameter, which chance alone repays
 MAX_CONDITIONS = 9  # in the figure
 
 
@@ -50,26 +51,32 @@ def analyse(given: Given) -> Results:
     return learner_tables(given.parts, given["clean"])
 
 
+def _closest(learners: pd.DataFrame, what: str) -> str:
+    rows = learners.sort_values("best_for", ascending=False, kind="stable")
+    most, people = rows["best_for"].iloc[0], counted(rows["participants"].iloc[0], "participant")
+    text = (
+        f"{label(rows['model'].iloc[0])} best describes the {what} of {_people(most)} of {people}"
+    )
+    if len(rows) > 1 and (second := rows["best_for"].iloc[1]):
+        # The sign test, among those whom either describes.
+        clear = 2 * bdtr(round(second), round(most + second), 0.5) < 0.05
+        tied = rows["model"][1:][np.isclose(rows["best_for"][1:], second)]
+        runner_up = label(tied.iloc[0]) if len(tied) == 1 else f"each of {len(tied)} others"
+        text += f", {'clearly' if clear else 'which is not clearly'} more than the "
+        text += f"{_people(second)} for {runner_up}"
+    return f"{text}."
+
+
 def findings(given: Given) -> Findings:
+    scored = given["learners_by_participant"].groupby("task")["trials"].median()
     for task, rows in given["learners"].groupby("task"):
-        rows = rows.sort_values("best_for", ascending=False, kind="stable")
-        first, people = rows.iloc[0], rows["participants"].iloc[0]
-        others = [
-            f"{label(one.model)} for {_people(one.best_for)}"
-            for one in rows[1:3].itertuples()
-            if one.best_for
-        ]
-        text = (
-            f"For the {TASKS[task]} of {_people(first['best_for'])} of "
-            f"{counted(people, 'participant')}, the closest learner is {label(first['model'])}"
-        )
-        if others:
-            second = rows["best_for"].iloc[1]
-            # The sign test, among those whom either describes.
-            clear = 2 * bdtr(round(second), round(first["best_for"] + second), 0.5) < 0.05
-            text += f", {'clearly ahead of' if clear else 'with no clear lead over'} {others[0]}"
-            text += f"; next is {others[1]}" if others[1:] else ""
-        yield Lead(rank=24 + (task == "test"), text=f"{text}.")
+        if scored[task] < ENOUGH_TRIALS:
+            yield (
+                f"People's {TASKS[task]} are too few to tell learners apart: the median person "
+                f"has {scored[task]:g} that could be scored."
+            )
+        else:
+            yield Lead(rank=24 + (task == "test"), text=_closest(rows, TASKS[task]))
     yield (
         "A count means little where learners mimic one another, which the target `recovery` shows."
     )
@@ -79,7 +86,7 @@ def findings(given: Given) -> Findings:
     ).left_out.items():
         reasons.setdefault(why, []).append(label(name))
     for why, names in reasons.items():
-        yield f"Not fitted, since {why}: {listed(names)}."
+        yield f"Not fitted, since {why}: {'; '.join(names)}."
 
 
 def _people(count: float) -> str:

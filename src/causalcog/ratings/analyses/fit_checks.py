@@ -47,11 +47,12 @@ ANALYSIS = Analysis(
 REPLICATES = 200
 # A check fails only if the data are both beyond nearly all replicates and off by enough to matter.
 MATERIAL = {"share_at_0": 0.02, "share_at_1": 0.02, "misplaced": 0.03, "cell_error": 0.01}
+FLAT = 3  # length-scales beyond this all make a surface about straight from 0 to 1
 
 
 def prior_tails(priors: RatingsPriors) -> dict[str, Tail]:
     def rho(value: float) -> float:
-        below = gammaincc(priors.rho_shape, priors.rho_scale / value)
+        below = gammaincc(priors.rho_shape, priors.rho_scale / min(value, FLAT))
         return 2 * min(below, 1 - below)
 
     return {
