@@ -45,6 +45,7 @@ def _ten_times(folder: Path) -> list[str]:
 CASES = {
     "2 x 2 of factors": (lambda folder: _two_by_two(folder, factors=["a", "b"]), 3, False),
     "2 x 2, with theories": (_two_by_two, 3, True),
+    "its theory recovery": (lambda folder: [*_two_by_two(folder), "recovery"], 1, False),
     PAPERS: (lambda _: ["oneill2021", "nam2023"], 1, True),
     "ten times the papers": (_ten_times, 1, False),
 }

@@ -148,6 +148,6 @@ def test_the_options_of_a_choice_compete_for_the_lead_and_share_a_correction(tmp
     )
     data = data.rename_axis("participant").reset_index()
     tables, leads, _ = analysed(tmp_path, data, "analyses.effects", factors=["norm"])
-    assert {lead[:31] for lead in leads[:2]} == {f"The share of choices of {n} is hi" for n in "BC"}
+    assert {lead.split()[5] for lead in leads[:2]} == {"“B”", "“C”"}
     found = tables["effects"].set_index("response")
     assert found.at["choice B", "p_holm"] == pytest.approx(3 * found.at["choice B", "p"])

@@ -56,5 +56,5 @@ def subject_of(design: Design, name: str) -> str:
     if response.kind == "binary":
         return f"the share of {name}s at {response.high:g}"
     if response.kind == "choice":
-        return f"the share of choices of {name.split(maxsplit=1)[1]}"
+        return f"the share of choices of “{name.split(maxsplit=1)[1]}”"
     return name

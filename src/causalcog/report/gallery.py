@@ -43,6 +43,7 @@ def draw_figures(
                 save_figure(figure, public / name, given.design.simulated, claim)
                 shutil.copy(public / f"{name}.png", scratch)
                 words = "Simulated data. " * given.design.simulated + caption
-                captions.append({"name": name, "section": section, "caption": words})
+                about = {"name": name, "section": section, "inches": figure.get_figwidth()}
+                captions.append(about | {"caption": words})
             progress.advance()
         (scratch / "captions.json").write_text(json.dumps(captions))
