@@ -35,7 +35,7 @@ HEADINGS = {
 P_VALUES = ("p", "p_holm", "p_across_vignettes", "p_misfit", "prior_tail")
 # Columns of our own identifiers. Users' labels are shown as they wrote them.
 IDENTIFIERS = (
-    *("model", "other", "measure", "basis", "verdict", "device", "switch", "among", "method"),
+    *("other", "measure", "basis", "verdict", "device", "switch", "among", "method"),
     *("answer", "check", "fit", "analysis", "effect", "under", "along", "kind", "truth"),
 )
 
@@ -82,9 +82,8 @@ def for_readers(table: pd.DataFrame) -> pd.DataFrame:
         elif pd.api.types.is_numeric_dtype(column):
             text = _numbers(column.astype(float))
         else:
-            text = column.astype(object).map(
-                _word if name in IDENTIFIERS else str, na_action="ignore"
-            )
+            words = label if name == "model" else _word if name in IDENTIFIERS else str
+            text = column.astype(object).map(words, na_action="ignore")
         if (text := text.astype(object).fillna("")).ne("").any():
             shown[heading(str(name))] = text
     result = pd.DataFrame(shown)
