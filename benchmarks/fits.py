@@ -3,7 +3,6 @@
 import json
 import tempfile
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
@@ -71,11 +70,12 @@ def _paper_fits() -> list[dict]:
 def beside_yardstick(peer: Path) -> None:
     """The yardstick's time has warm-up and sampling only."""
     (study, trials, _), rows = _paper(), list(_paper_fits())
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(len(SEEDS)) as pool:
+    with tempfile.TemporaryDirectory() as folder:
         trials.to_csv(path := Path(folder, "clean.csv"), index=False)
         command = *ONE_THREAD, peer, Path(__file__).with_name("yardstick.py"), path
         priors = study.priors.model_dump_json()
-        for output in pool.map(lambda seed: output_of(*command, seed, priors), SEEDS):
+        for seed in SEEDS:  # one at a time, as ours were, since sharing a core costs CPU time
+            output = output_of(*command, seed, priors)
             rows.append({"sampler": "yardstick", **json.loads(output.splitlines()[-1])})
 
     table = pd.DataFrame(rows).eval("ess_per_second = ess / cpu_seconds")
