@@ -95,7 +95,7 @@ def test_a_pattern(ratings):
 
 def test_a_wide_export():
     cells = list(product(["Ann", "Bus", "Cat", "Dog", "Elm"], "CD", "12"))
-    export = pd.DataFrame({"ResponseId": ["a", "b", "c"]})
+    export = pd.DataFrame({"ResponseId": ["a", "b", "c"], "Q54_1": 1, "Q60_1": 2})
     for number, cell in enumerate(map("_".join, cells)):
         export[f"{cell}_Rating_1"] = [number / 20, 0.31, 0.93]
         export[f"{cell}_Confidence_1"] = [0.17, 0.45, number / 30]
@@ -103,6 +103,7 @@ def test_a_wide_export():
     export.to_csv("export.csv", index=False)
     main(["new", "ratings", "export.csv"])
     assert '"{vignette}_{structure}_{factor1}_Rating_1"' in Path("export.yaml").read_text()
+    assert Path("export.yaml").read_text().count(" columns\n") == 2
     trials = trials_of("export.yaml")
     assert len(trials.dropna(subset=["judgment", "confidence"])) == len(trials) == 3 * len(cells)
     assert set(trials["structure"]) == {"conjunctive", "disjunctive"}

@@ -68,7 +68,8 @@ def families(header: list[str]) -> list[Family]:
             pattern += values
         slots = braces.find_slots(["_".join(pattern)], header, {})
         role = next(filter(None, (_role(part) for _, part in reversed(fixed))), "")
-        found.append(Family("_".join(pattern), role, len(slots), braces.matched(slots)))
+        if role or len(slots) == len(members):  # or its braces swallow other families
+            found.append(Family("_".join(pattern), role, len(slots), braces.matched(slots)))
     return [family for family in found if family.columns > 1]
 
 

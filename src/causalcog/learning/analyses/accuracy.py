@@ -104,7 +104,9 @@ def _sentence(rows: pd.DataFrame, conditions: list[str], verb: str, rank: int) -
             PERCENT.value(row, "share", interval) + in_condition(row["condition"]) * interval
             for _, row in own.iterrows()
         ]
-        return f"from {parts[0]} to {parts[1]}" if many else listed(parts)
+        if many:
+            return parts[0] if parts[0] == parts[1] else f"from {parts[0]} to {parts[1]}"
+        return listed(parts)
 
     text = f"People {verb} {shares('people', True)}, where chance is {shares('chance')}"
     if rows["source"].eq("model").any():
