@@ -1,11 +1,11 @@
 """Each response of either kind of study, as values from 0 to 1 beside their conditions."""
 
 from collections.abc import Iterator
-from itertools import groupby
 
 import numpy as np
 import pandas as pd
 
+from causalcog.labels import level
 from causalcog.study.columns import per_pair
 from causalcog.study.design import Design, Response
 
@@ -27,17 +27,26 @@ def answers_of(
             trial, pair = np.nonzero(np.stack([trials[said] != "" for _, said in pairs], axis=1))
             yield name, about.iloc[trial].assign(value=right[trial, pair] * 1.0)
         elif name == "choice":
-            given, options = trials[name].notna(), list(trials[name].cat.categories)
-            for option in options[:1] if tested_only and len(options) == 2 else options:
-                yield f"choice {option}", about.assign(value=(trials[name] == option) * 1.0)[given]
+            given = trials[name].notna()
+            for response, option in _options(trials, tested_only).items():
+                yield response, about.assign(value=(trials[name] == option) * 1.0)[given]
         else:
             yield name, about.assign(value=trials[name])[trials[name].notna()]
 
 
+def _options(trials: pd.DataFrame, tested_only: bool) -> dict[str, str]:
+    """A choice's options, by the name of each one's response."""
+    options = list(trials["choice"].cat.categories)
+    kept = options[:1] if tested_only and len(options) == 2 else options
+    return {f"choice {option}": option for option in kept}
+
+
 def tested_together(trials: pd.DataFrame, design: Design) -> list[list[str]]:
     """The responses whose tests are one family: a rating alone, or all the options of a choice."""
-    names = (name for name, _ in answers_of(trials, design, tested_only=True))
-    return [list(own) for _, own in groupby(names, lambda name: name.split()[0])]
+    return [
+        list(_options(trials, tested_only=True)) if name == "choice" else [name]
+        for name in design.responses
+    ]
 
 
 def response_of(design: Design, name: str) -> Response:
@@ -56,5 +65,5 @@ def subject_of(design: Design, name: str) -> str:
     if response.kind == "binary":
         return f"the share of {name}s at {response.high:g}"
     if response.kind == "choice":
-        return f"the share of choices of “{name.split(maxsplit=1)[1]}”"
+        return f"the share of choices of {level(name.split(maxsplit=1)[1])}"
     return name

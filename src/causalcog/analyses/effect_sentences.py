@@ -23,8 +23,9 @@ def findings(given: Given) -> Findings:
     for position, family in enumerate(tested_together(given["clean"], design)):
         writers = {response: _Writer(given, response) for response in family}
         if not design.factors:
-            for writer in writers.values() if design.kind == "ratings" else ():
-                yield Lead(rank=first + position, text=writer.overall())
+            if design.kind == "ratings":
+                for writer in writers.values():
+                    yield Lead(rank=first + position, text=writer.overall())
             continue
         effects = given["effects"][given["effects"]["response"].isin(family)]
         tested = effects.dropna(subset="p")
@@ -38,9 +39,10 @@ def findings(given: Given) -> Findings:
             names = listed((" by ".join(map(term, one.split(":"))) for one in rows["effect"]), "or")
             text = f"For {writers[response].subject}, there is no test of {names}: {note}."
             yield text if len(tested) else Lead(rank=first + 1 + position, text=text)
-        for writer in writers.values() if tested.empty else ():
-            yield Lead(rank=first + position, text=writer.extremes())
-            yield from writer.simple_effects_alone()
+        if tested.empty:
+            for writer in writers.values():
+                yield Lead(rank=first + position, text=writer.extremes())
+                yield from writer.simple_effects_alone()
 
 
 def _clearest_first(tested: pd.DataFrame) -> pd.DataFrame:

@@ -84,9 +84,8 @@ def findings(given: Given) -> Findings:
     )
     candidates = "candidates" in given["clean"] and len(given["graph_accuracy"]) > 0
     crossed = len(given.design.factors) > 1  # then their effects are the study's question
-    yield _sentence(
-        overall, conditions, "got an edge right", 48 if candidates else 10 + 13 * crossed
-    )
+    rank = 48 if candidates else 23 if crossed else 10
+    yield _sentence(overall, conditions, "got an edge right", rank)
     if len(graphs := given["graph_accuracy"]):
         verb = "picked the true graph" if candidates else "ended a set with the whole graph right"
         yield _sentence(select(graphs, condition=POOLED), [POOLED], verb, 10 if candidates else 80)

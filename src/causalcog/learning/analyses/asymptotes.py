@@ -10,7 +10,7 @@ from causalcog.analyses.declaration import Analysis
 from causalcog.analyses.given import Given, Results
 from causalcog.learning.devices.events import Setting, joint_table, observation_likelihood
 from causalcog.learning.devices.graphs import devices
-from causalcog.learning.trials import by_nodes, evidence_held, true_devices
+from causalcog.learning.trials import by_nodes, evidence_held, intervened, true_devices
 from causalcog.study.columns import PARAMETERS
 
 ANALYSIS = Analysis(
@@ -51,7 +51,7 @@ def why_not(given: Given) -> str | None:
     trials = given["clean"]
     if "candidates" in trials or trials[list(PARAMETERS)].astype(str).eq("unknown").any(axis=None):
         return "Limits are for learners who know the parameters, and may choose any graph."
-    if trials.filter(like="forced_").isin(["on", "off"]).any(axis=1).all():
+    if intervened(trials).all():
         return "Limits are for trials without interventions, and there are none."
     return None
 
