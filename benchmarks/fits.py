@@ -15,9 +15,9 @@ from benchmarks.timing import cpu_seconds, output_of, show
 from causalcog import api
 from causalcog.commands.check import clean_study
 from causalcog.learning import simulate as learning
-from causalcog.learning.curves import fit_curves
-from causalcog.learning.scores import Scores
-from causalcog.ratings import simulate as ratings
+from causalcog.learning.curves.fit import fit_curves
+from causalcog.learning.curves.scores import Scores
+from causalcog.ratings.simulation import simulate as ratings
 from causalcog.ratings.surface.fit import cell_sums, fit_ratings, set_up
 from causalcog.ratings.surface.grid import Grid
 from causalcog.stats.stan.compile import compile_program

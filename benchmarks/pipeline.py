@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.timing import output_of, rule_costs, seconds, show
-from causalcog.ratings.simulate import simulate
+from causalcog.ratings.simulation.simulate import simulate
 from causalcog.stats.stan.compile import compile_program, source_of
 from causalcog.study.simulations import RatingsSimulation
 

@@ -22,7 +22,7 @@ from causalcog.data.obtain import MIRROR
 from causalcog.errors import UserError
 from causalcog.files import ROOT
 from causalcog.learning import simulate as learning
-from causalcog.ratings import simulate as ratings
+from causalcog.ratings.simulation import simulate as ratings
 from causalcog.study.columns import AXES, RATINGS
 from causalcog.study.design import Design, Response
 from causalcog.study.load import load_study

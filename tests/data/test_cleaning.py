@@ -11,7 +11,7 @@ from helpers import (
 
 from causalcog.commands.check import clean_study
 from causalcog.errors import UserError
-from causalcog.ratings.simulate import as_qualtrics_export
+from causalcog.ratings.simulation.simulate import as_qualtrics_export
 from causalcog.study.load import load_study, parse_study
 
 ATTENTIVE = {"column": "attention", "is": "yes"}

@@ -12,9 +12,9 @@ from causalcog.learning.analyses import learners
 from causalcog.learning.analyses.contrasts import clustered_contrasts, mixed_logit_contrasts
 from causalcog.learning.analyses.switches import switch_tables
 from causalcog.learning.learners.ideal import replay
-from causalcog.learning.persistence import Responders
-from causalcog.learning.responses import edge_responses
-from causalcog.learning.shares import Bootstrap
+from causalcog.learning.measures.persistence import Responders
+from causalcog.learning.measures.responses import edge_responses
+from causalcog.learning.measures.shares import Bootstrap
 from causalcog.tables import select
 
 # The device is A>B alone. On trials 2 and 3 people hear that A did not cause C, with both active

@@ -4,7 +4,7 @@ from helpers import changed, cleaned, cleaning, refusal, simulated_learning
 
 from causalcog.errors import UserError
 from causalcog.learning.learners.ideal import replay
-from causalcog.learning.responses import edge_responses
+from causalcog.learning.measures.responses import edge_responses
 
 
 def test_what_a_condition_saw_by_default(tmp_path):

@@ -16,8 +16,8 @@ from causalcog.learning.devices.graphs import devices, from_bits
 from causalcog.learning.devices.information import expected_gains
 from causalcog.learning.devices.options import all_tests
 from causalcog.learning.learners.ideal import BELIEFS, replay
+from causalcog.learning.measures.interventions import information_gain
 from causalcog.learning.simulate import FREE, OFF, ON, explain, run_devices
-from causalcog.learning.testing import information_gain
 from causalcog.study.simulations import LearningSimulation
 
 PAPER = Setting(3, 0.5, 0.1, 0.9)

@@ -11,11 +11,11 @@ from scipy.special import softmax
 
 from causalcog.api import UserError, fit_learners, learner
 from causalcog.learning.devices.graphs import STATES, devices
-from causalcog.learning.learners.comparison import Comparison, with_own_learners
+from causalcog.learning.learners.comparison import LearnerComparison, with_own_learners
 from causalcog.learning.learners.fitting import Fitter, simulate
 from causalcog.learning.learners.history import histories
 from causalcog.learning.learners.summary import recovery_table
-from causalcog.learning.testing import chose_tests
+from causalcog.learning.measures.interventions import chose_tests
 from causalcog.tables import select
 
 TESTED = {
@@ -169,7 +169,7 @@ def test_simulated_learners_get_their_parameters_back(key):
 
 def test_parts_give_the_same_bytes_as_the_whole(monkeypatch):
     monkeypatch.setattr("causalcog.learning.learners.comparison.BLOCK", 1200)
-    comparison = Comparison.of(
+    comparison = LearnerComparison.of(
         simulated_learning(**TESTED, participants=6), list(LEARNERS.values())[:7]
     )
     assert len(comparison.blocks()) > 2
@@ -179,7 +179,7 @@ def test_parts_give_the_same_bytes_as_the_whole(monkeypatch):
 
 def test_the_recovery_matrix_tells_distinct_learners_apart():
     trials = simulated_learning(**TESTED | {"persistence": 0.8}, participants=6, sets=20, lapse=0)
-    comparison = Comparison.of(trials, list(LEARNERS.values()), ["baseline", "stay"])
+    comparison = LearnerComparison.of(trials, list(LEARNERS.values()), ["baseline", "stay"])
     table = select(recovery_table(comparison.recover(comparison.fit(), 2, seed=1)), task="judgment")
     assert table.query("truth == picked")["share"].min() > 0.8
 
@@ -200,12 +200,12 @@ def test_five_nodes_fit_what_is_affordable(tmp_path):
     trials = cleaned(
         tmp_path, simulated_learning(**TESTED, participants=1, sets=1, nodes=5), kind="learning"
     )["clean"]
-    comparison = Comparison.of(trials, list(LEARNERS.values()))
+    comparison = LearnerComparison.of(trials, list(LEARNERS.values()))
     assert "`fit_learners`" in comparison.left_out["judgment", "neuraths_ship"]
     assert {"stay", "simple_endorser", "information_gain"} <= set(comparison.fit()["model"])
-    assert list(Comparison.of(trials, list(LEARNERS.values()), ["rational"]).fit()["model"]) == [
-        "rational"
-    ]
+    assert list(
+        LearnerComparison.of(trials, list(LEARNERS.values()), ["rational"]).fit()["model"]
+    ) == ["rational"]
 
 
 def test_a_response_with_a_loop_is_not_scored():

@@ -10,8 +10,8 @@ from scipy.special import expit, log_softmax
 from causalcog.api import UserError, compare_theories, predict
 from causalcog.ratings.fitting import model as fitting
 from causalcog.ratings.fitting.answers import tasks
-from causalcog.ratings.fitting.contest import Contest, Rules, verdicts
-from causalcog.ratings.recovery import recover
+from causalcog.ratings.fitting.comparison import ComparisonSettings, TheoryComparison, verdicts
+from causalcog.ratings.simulation.recovery import recover
 from causalcog.study.load import load_study
 from causalcog.study.simulations import Recovery
 from causalcog.tables import select
@@ -22,7 +22,11 @@ THEORIES = "ratings.analyses.theories"
 
 def prepared(folder, data, **keys):
     found = cleaning(folder, data, **keys)
-    return found.tables["clean"], found.design, Rules.of(dict(load_study(folder / "study.yaml")))
+    return (
+        found.tables["clean"],
+        found.design,
+        ComparisonSettings.of(dict(load_study(folder / "study.yaml"))),
+    )
 
 
 def linear_in(theory, stability, people=60, noise=0.1, seed=1):
@@ -52,15 +56,17 @@ def test_the_gradient_is_that_of_the_cost(tmp_path, points):
     trials, design, rules = prepared(
         tmp_path, simulated_ratings(points=points), theory_fit=settings, scales=scales
     )
-    contest, rng = (
-        Contest(next(tasks(trials, design, {}, rules.theory_fit)), rules, np.random.default_rng(1)),
+    comparison, rng = (
+        TheoryComparison(
+            next(tasks(trials, design, {}, rules.theory_fit)), rules, np.random.default_rng(1)
+        ),
         np.random.default_rng(2),
     )
-    model = list(contest.theories(["sd"]))[-1].model
-    x = model.starts(contest.whole)[0, :1]
+    model = list(comparison.theories(["sd"]))[-1].model
+    x = model.starts(comparison.whole)[0, :1]
     x += rng.normal(0, 0.1, x.shape)
     points = np.vstack([x, x + 1e-5 * np.eye(x.size), x - 1e-5 * np.eye(x.size)])
-    cost, gradient = model.cost(points, contest.whole, np.zeros(len(points), int))
+    cost, gradient = model.cost(points, comparison.whole, np.zeros(len(points), int))
     np.testing.assert_allclose(
         gradient[0], np.subtract(*np.split(cost[1:], 2)) / 2e-5, rtol=1e-3, atol=1e-3
     )

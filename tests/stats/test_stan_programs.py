@@ -9,8 +9,8 @@ from scipy.special import expit
 
 from benchmarks import appendix
 from causalcog.errors import UserError
-from causalcog.learning import curves
-from causalcog.learning.scores import Scores
+from causalcog.learning.curves import fit as curves
+from causalcog.learning.curves.scores import Scores
 from causalcog.ratings.surface.fit import cell_sums, fit_ratings, set_up
 from causalcog.ratings.surface.grid import Grid
 from causalcog.ratings.surface.kernel import kernels

@@ -2,7 +2,7 @@ import pandas as pd
 
 from causalcog.calibration.figures import calibration_figures
 from causalcog.calibration.ranks import summarise_ranks, verdict
-from causalcog.plotting import save_figure
+from causalcog.presentation.plotting import save_figure
 from causalcog.tables import read_table, write_table
 from causalcog.workflow.job import job
 

@@ -1,5 +1,5 @@
 from causalcog.files import write_text
-from causalcog.learning.clean import clean
+from causalcog.learning.cleaning.clean import clean
 from causalcog.study.load import data_paths
 from causalcog.study.schema import LearningData
 from causalcog.tables import write_tables

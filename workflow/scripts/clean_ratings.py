@@ -1,5 +1,5 @@
 from causalcog.files import write_text
-from causalcog.ratings.clean import clean
+from causalcog.ratings.cleaning.clean import clean
 from causalcog.study.load import data_paths
 from causalcog.study.schema import RatingsData
 from causalcog.tables import write_tables

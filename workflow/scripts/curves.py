@@ -1,5 +1,5 @@
-from causalcog.learning.curves import fit_curves
-from causalcog.learning.scores import Scores
+from causalcog.learning.curves.fit import fit_curves
+from causalcog.learning.curves.scores import Scores
 from causalcog.stats.stan.runner import Runner, save_if_converged
 from causalcog.study.design import read_design
 from causalcog.tables import read_table

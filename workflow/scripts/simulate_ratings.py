@@ -1,4 +1,4 @@
-from causalcog.ratings.simulate import simulate_file
+from causalcog.ratings.simulation.simulate import simulate_file
 from causalcog.tables import write_csv
 from causalcog.workflow.job import job
 

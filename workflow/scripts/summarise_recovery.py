@@ -1,7 +1,7 @@
 from causalcog.errors import UserError
 from causalcog.learning.learners.summary import recovery_table
-from causalcog.plotting import save_figure
-from causalcog.stats.recovery_figures import recovery_figures
+from causalcog.presentation.plotting import save_figure
+from causalcog.report.recovery_figures import recovery_figures
 from causalcog.tables import read_parts, write_table
 from causalcog.workflow.job import job
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from causalcog.labels import level
+from causalcog.presentation.labels import level
 from causalcog.study.columns import per_pair
 from causalcog.study.design import Design, Response
 

@@ -24,7 +24,7 @@ class Analysis:
     on_request: bool = False  # it runs only for an audit that names one of its tables
 
 
-class Lead(Strict):
+class Headline(Strict):
     """A finding that may go on the first screen. Those of lowest rank do."""
 
     rank: float
@@ -42,7 +42,7 @@ class Section(Strict):
     title: str
     left_out: str = ""  # the reason
     findings: list[str] = []
-    leads: list[Lead] = []
+    leads: list[Headline] = []
     cautions: list[str] = []
     methods: str = ""
     tables: dict[str, str] = {}

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import pandas as pd
 
 from causalcog.analyses.answers import response_of, subject_of, tested_together
-from causalcog.analyses.declaration import Lead
+from causalcog.analyses.declaration import Headline
 from causalcog.analyses.given import Findings, Given
-from causalcog.labels import capitalised, level, term
-from causalcog.prose import Scale, counted, listed, number, p_value
+from causalcog.grammar import counted, listed
+from causalcog.presentation.labels import capitalised, level, term
+from causalcog.presentation.prose import Scale, number, p_value
 from causalcog.tables import select
 
 ALPHA = 0.05
@@ -25,7 +26,7 @@ def findings(given: Given) -> Findings:
         if not design.factors:
             if design.kind == "ratings":
                 for writer in writers.values():
-                    yield Lead(rank=first + position, text=writer.overall())
+                    yield Headline(rank=first + position, text=writer.overall())
             continue
         effects = given["effects"][given["effects"]["response"].isin(family)]
         tested = effects.dropna(subset="p")
@@ -34,14 +35,14 @@ def findings(given: Given) -> Findings:
             most = 3 + (len(family) > 1)
             leads = place < most and (row["doubt"] == 0 or place == 0 or len(tested) <= 3)
             text = writers[row["response"]].effect(row, len(tested))
-            yield Lead(rank=rank, text=text) if leads else text
+            yield Headline(rank=rank, text=text) if leads else text
         for (response, note), rows in effects[effects["p"].isna()].groupby(["response", "note"]):
             names = listed((" by ".join(map(term, one.split(":"))) for one in rows["effect"]), "or")
             text = f"For {writers[response].subject}, there is no test of {names}: {note}."
-            yield text if len(tested) else Lead(rank=first + 1 + position, text=text)
+            yield text if len(tested) else Headline(rank=first + 1 + position, text=text)
         if tested.empty:
             for writer in writers.values():
-                yield Lead(rank=first + position, text=writer.extremes())
+                yield Headline(rank=first + position, text=writer.extremes())
                 yield from writer.simple_effects_alone()
 
 
@@ -53,7 +54,7 @@ def _clearest_first(tested: pd.DataFrame) -> pd.DataFrame:
     return tested.assign(doubt=doubt, kind=kind).sort_values(["doubt", "kind", "p"])
 
 
-def _confounding(given: Given) -> Iterator[Lead]:
+def _confounding(given: Given) -> Iterator[Headline]:
     trials, columns = given["clean"], [one for one in given.design.conditions if one != "vignette"]
     if "vignette" not in trials or "vignette" in given.design.factors or not columns:
         return
@@ -65,13 +66,13 @@ def _confounding(given: Given) -> Iterator[Lead]:
             "Vignettes are confounded with conditions: each condition has a single vignette, so a "
             "difference between conditions cannot be told apart from one between their vignettes."
         )
-        yield Lead(rank=0, text=text)
+        yield Headline(rank=0, text=text)
     elif 0 < len(alone) < len(telling):
         text = (
             f"Vignettes are partly confounded with conditions: {len(alone)} of the {len(telling)} "
             "conditions had a single vignette, whose effect cannot be told apart from theirs."
         )
-        yield Lead(rank=22.5, text=text)
+        yield Headline(rank=22.5, text=text)
 
 
 class _Writer:
@@ -95,7 +96,7 @@ class _Writer:
         )
         return f"{capitalised(self.subject)} runs from {low} to {high}."
 
-    def simple_effects_alone(self) -> Iterator[Lead]:
+    def simple_effects_alone(self) -> Iterator[Headline]:
         """Where empty conditions leave nothing else to say."""
         rows = self.simple.dropna(subset="p").sort_values("p") if len(self.simple) else self.simple
         for _, row in rows.head(2).iterrows():
@@ -103,7 +104,7 @@ class _Writer:
             verb = "differs" if row["p"] < ALPHA else "shows no clear difference"
             text = f"Where {row['where']}, {self.subject} {verb} with {term(row['effect'])}{size}"
             among = f", the least of {len(rows)} simple effects" * (len(rows) > 2)
-            yield Lead(rank=22, text=f"{text} ({_statistic(row)}{among}).")
+            yield Headline(rank=22, text=f"{text} ({_statistic(row)}{among}).")
 
     def effect(self, row: pd.Series, tests: int) -> str:
         names, clear = row["effect"].split(":"), row["p"] < ALPHA

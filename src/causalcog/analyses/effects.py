@@ -10,9 +10,9 @@ from causalcog.analyses.answers import answers_of, step_of, tested_together
 from causalcog.analyses.declaration import Analysis
 from causalcog.analyses.given import Findings, Given, Results
 from causalcog.analyses.means_figure import means_figure
-from causalcog.labels import level, term
-from causalcog.plotting import Captioned
-from causalcog.prose import listed
+from causalcog.grammar import listed
+from causalcog.presentation.labels import level, term
+from causalcog.presentation.plotting import Captioned
 from causalcog.stats.clustered import Means, holm
 from causalcog.stats.conditions import Conditions
 from causalcog.stats.factorial import Factorial

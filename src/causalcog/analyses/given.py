@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from causalcog.analyses.declaration import NOT_TABLES, Caution, Lead, Section
+from causalcog.analyses.declaration import NOT_TABLES, Caution, Headline, Section
 from causalcog.study.design import Design, read_design
 from causalcog.tables import StoredTables, Tables, read_parts
 
-type Findings = Iterator[str | Lead | Caution]
+type Findings = Iterator[str | Headline | Caution]
 type Results = dict[str, pd.DataFrame]
 
 
@@ -94,7 +94,7 @@ def _write_up(section: Section, module: ModuleType, given: Given) -> None:
         match finding:
             case Caution():
                 section.cautions.append(finding.words)
-            case Lead():
+            case Headline():
                 section.leads.append(finding)
                 section.findings.append(finding.text)
             case _:

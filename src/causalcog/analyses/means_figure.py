@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from causalcog.analyses.answers import response_of, subject_of
-from causalcog.labels import capitalised, term, wrapped
-from causalcog.plotting import (
+from causalcog.presentation.labels import capitalised, term, wrapped
+from causalcog.presentation.plotting import (
     Axes,
     Captioned,
     colours,
@@ -17,7 +17,7 @@ from causalcog.plotting import (
     new_figure,
     panels,
 )
-from causalcog.prose import Scale
+from causalcog.presentation.prose import Scale
 from causalcog.study.design import Design, Level
 
 MAX_PANELS, MAX_COLOURS, MAX_DOTS = 16, 10, 150

@@ -11,15 +11,15 @@ from threadpoolctl import threadpool_limits
 
 from causalcog.analyses.given import Given, seed_of
 from causalcog.api.strength import with_functions
-from causalcog.causal.theories import Model
+from causalcog.causal.theories import Theory
 from causalcog.commands.check import clean_study
 from causalcog.data.screening import Cleaned
 from causalcog.errors import UserError
-from causalcog.learning.learners.comparison import Comparison, with_own_learners
+from causalcog.learning.learners.comparison import LearnerComparison, with_own_learners
 from causalcog.learning.learners.declaration import Learner
 from causalcog.learning.learners.summary import learner_tables
 from causalcog.ratings.analyses import theories
-from causalcog.ratings.fitting.contest import Rules
+from causalcog.ratings.fitting.comparison import ComparisonSettings
 from causalcog.ratings.fitting.tables import theory_tables
 from causalcog.study.load import parse_study
 from causalcog.study.schema import Study
@@ -41,7 +41,7 @@ def _cleaned(data: pd.DataFrame, kind: str, keys: dict[str, Any]) -> tuple[Study
 
 
 def compare_theories(
-    data: pd.DataFrame, *, models: Iterable[Model] = (), seed: int = 1, **keys: Any
+    data: pd.DataFrame, *, models: Iterable[Theory] = (), seed: int = 1, **keys: Any
 ) -> dict[str, pd.DataFrame]:
     """The tables `theories`, `theory_parameters`, `theory_explained` and `theory_means`, as a run
     with that seed would give them. `keys` are those of a study file, and `models` are functions."""
@@ -50,7 +50,7 @@ def compare_theories(
     given = Given(cleaned.design, cleaned.tables, seed=seed_of("theories", seed))
     if reason := theories.why_not(given):
         raise UserError(reason)
-    rules = replace(Rules.of(dict(study)), models=with_functions(models))
+    rules = replace(ComparisonSettings.of(dict(study)), models=with_functions(models))
     with threadpool_limits(1):
         return theory_tables(given["clean"], given.design, rules, given.rng())
 
@@ -66,7 +66,7 @@ def fit_learners(
     own = list(learners)
     if not all(isinstance(one, Learner) for one in own):
         raise UserError("Put `@learner(...)` above each of `learners`.")
-    comparison = Comparison.of(
+    comparison = LearnerComparison.of(
         cleaned.tables["clean"], [*with_own_learners({}), *own], dict(study)["fit_learners"]
     )
     if not comparison.learners:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from causalcog.causal.predict import prediction_table
 from causalcog.causal.scenario import scenarios
-from causalcog.causal.theories import MODELS, Model
+from causalcog.causal.theories import MODELS, Theory
 from causalcog.errors import UserError, suggestion
 from causalcog.study.columns import AXES
 from causalcog.study.structures import BUILT_IN, StructureKeys
@@ -23,7 +23,7 @@ def predict(
     p_alternate: float | Sequence[float],
     *,
     stability: float | None = None,
-    models: Iterable[Model] = (),
+    models: Iterable[Theory] = (),
 ) -> pd.DataFrame:
     """Each model's mean and four measures of uncertainty, at every pair of probabilities.
 
@@ -55,7 +55,7 @@ def predict(
     return wide.assign(**dict(zip(long["measure"].unique(), values.T))).reset_index(drop=True)
 
 
-def with_functions(models: Iterable[Model]) -> dict[str, Model]:
+def with_functions(models: Iterable[Theory]) -> dict[str, Theory]:
     every = dict(MODELS)
     for model in models if isinstance(models, Iterable) else [models]:
         if not callable(model) or model.__name__ in every:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from causalcog.analyses.declaration import Analysis, Lead
+from causalcog.analyses.declaration import Analysis, Headline
 from causalcog.analyses.given import Findings, Given, Results
 from causalcog.audit.published import (
     Change,
@@ -18,8 +18,9 @@ from causalcog.audit.published import (
 )
 from causalcog.data.spelling import as_number
 from causalcog.errors import UserError, suggestion
-from causalcog.labels import capitalised
-from causalcog.prose import counted, number
+from causalcog.grammar import counted
+from causalcog.presentation.labels import capitalised
+from causalcog.presentation.prose import number
 from causalcog.tables import Tables
 
 ANALYSIS = Analysis(
@@ -194,6 +195,6 @@ def findings(given: Given) -> Findings:
             f"held in part and {failed} did not"
         )
     if parts:
-        yield Lead(rank=29, text=capitalised("; ".join(parts) + "."))
+        yield Headline(rank=29, text=capitalised("; ".join(parts) + "."))
     if note := load_published(given.settings["published"]).note:
         yield note

@@ -20,9 +20,9 @@ from causalcog.learning.analyses.switches import switch_tables
 from causalcog.learning.analyses.third_node import third_node_tables
 from causalcog.learning.devices.graphs import STATES, devices
 from causalcog.learning.learners.ideal import BELIEFS
-from causalcog.learning.persistence import Responders
-from causalcog.learning.responses import belief_in, edge_responses
-from causalcog.learning.shares import Bootstrap, Shares
+from causalcog.learning.measures.persistence import Responders
+from causalcog.learning.measures.responses import belief_in, edge_responses
+from causalcog.learning.measures.shares import Bootstrap, Shares
 from causalcog.study.columns import NODES
 from causalcog.tables import select
 

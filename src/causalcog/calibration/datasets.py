@@ -12,8 +12,8 @@ import pandas as pd
 from scipy import stats
 from scipy.special import expit
 
-from causalcog.learning.curves import fit_curves
-from causalcog.learning.scores import Scores
+from causalcog.learning.curves.fit import fit_curves
+from causalcog.learning.curves.scores import Scores
 from causalcog.ratings.surface.fit import fit_ratings
 from causalcog.ratings.surface.kernel import jitter
 from causalcog.ratings.surface.likelihood import cutpoints

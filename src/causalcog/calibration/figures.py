@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from causalcog.plotting import PALETTE, Figure, new_figure, panels
+from causalcog.presentation.plotting import PALETTE, Figure, new_figure, panels
 from causalcog.tables import select
 
 

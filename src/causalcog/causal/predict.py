@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from causalcog.causal.scenario import Scenario
-from causalcog.causal.theories import Model
+from causalcog.causal.theories import Theory
 from causalcog.causal.worlds import Worlds, enumerate_worlds, weighted
 from causalcog.errors import UserError
-from causalcog.labels import UNCERTAINTIES
+from causalcog.study.columns import UNCERTAINTIES
 from causalcog.study.structures import Stability, stability_of
 
 MEASURES = ("mean", *UNCERTAINTIES)
@@ -18,7 +18,7 @@ NEGLIGIBLE = 1e-9
 BLOCK = 2**20  # cells times worlds held at once
 
 
-def distribution(model: Model, worlds: Worlds) -> tuple[np.ndarray, np.ndarray]:
+def distribution(model: Theory, worlds: Worlds) -> tuple[np.ndarray, np.ndarray]:
     """Kappa's values and their probabilities, both (cells, outcomes)."""
     kappa = model(worlds)
     if kappa is None:
@@ -66,7 +66,7 @@ class Engine:
         self.actual = np.array([scenario.actual[name] for name in scenario.structure.exogenous])
 
     def __call__(
-        self, model: Model, chances: np.ndarray, stability: np.ndarray, measures: Sequence[str]
+        self, model: Theory, chances: np.ndarray, stability: np.ndarray, measures: Sequence[str]
     ) -> np.ndarray:
         """(measures, cells), from chances and stabilities by (cell, exogenous variable)."""
         step, stability = (
@@ -88,7 +88,7 @@ class Engine:
         return np.hstack(blocks)
 
 
-def predict(scenarios: Sequence[Scenario], model: Model, stability: float = 0) -> np.ndarray:
+def predict(scenarios: Sequence[Scenario], model: Theory, stability: float = 0) -> np.ndarray:
     """(measures, conditions). `stability` is for structures that give none of their own."""
     result = np.empty((len(MEASURES), sum(len(one.rows) for one in scenarios)))
     for one in scenarios:
@@ -100,7 +100,7 @@ def predict(scenarios: Sequence[Scenario], model: Model, stability: float = 0) -
 def prediction_table(
     conditions: pd.DataFrame,
     scenarios: Sequence[Scenario],
-    models: Mapping[str, Model],
+    models: Mapping[str, Theory],
     stability: Stability,
 ) -> pd.DataFrame:
     """One row for each condition, model and measure."""

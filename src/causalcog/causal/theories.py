@@ -12,7 +12,7 @@ from causalcog.errors import UserError
 from causalcog.user_code import load_function
 
 type Kappa = np.ndarray | tuple[np.ndarray, np.ndarray]
-type Model = Callable[[Worlds], Kappa]
+type Theory = Callable[[Worlds], Kappa]
 
 
 def delta_p(worlds: Worlds) -> Kappa:
@@ -47,13 +47,13 @@ def effect_size(worlds: Worlds) -> Kappa:
     return (worlds.on - worlds.off) * np.sqrt(present * absent / (effect * no_effect))
 
 
-MODELS: dict[str, Model] = {
+MODELS: dict[str, Theory] = {
     model.__name__: model
     for model in (delta_p, power_pc, crediting, necessity_sufficiency, effect_size)
 }
 
 
-def with_own_models(files: Mapping[str, str]) -> dict[str, Model]:
+def with_own_models(files: Mapping[str, str]) -> dict[str, Theory]:
     """The five models, then the user's: each is the function of that name in a Python file."""
     if taken := files.keys() & MODELS.keys():
         raise UserError(f"{min(taken)!r} is a built-in model. Give yours another name.")

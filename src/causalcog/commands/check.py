@@ -9,10 +9,10 @@ from causalcog.causal.predict import prediction_table
 from causalcog.causal.scenario import scenarios
 from causalcog.causal.theories import with_own_models
 from causalcog.data.screening import Cleaned
-from causalcog.labels import level
-from causalcog.learning import clean as learning
+from causalcog.learning.cleaning import clean as learning
 from causalcog.learning.learners.comparison import with_own_learners
-from causalcog.ratings import clean as ratings
+from causalcog.presentation.labels import level
+from causalcog.ratings.cleaning import clean as ratings
 from causalcog.report.display import for_readers, left_out_table, sample_sentence
 from causalcog.study.load import data_paths, load_study
 from causalcog.study.schema import LearningStudy, RatingsStudy, Study
@@ -54,7 +54,7 @@ def _make(study: Study, file: DataFile, path: Path) -> None:
     # Imported here, so that checking a file of one's own does not wait for them.
     from causalcog.data.obtain import obtain
     from causalcog.learning.simulate import simulate
-    from causalcog.ratings.simulate import simulate_file
+    from causalcog.ratings.simulation.simulate import simulate_file
 
     if file.url and file.sha256:
         obtain(file.url, file.sha256, path)

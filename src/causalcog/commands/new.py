@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from causalcog.commands.families import Family, families, structure_of
+from causalcog.commands.wide_columns import Family, families, structure_of
 from causalcog.data.readers.sheet import NoRows, Sheet, read_sheet
 from causalcog.data.readers.values import inner_cells
 from causalcog.data.spelling import header_key

@@ -14,7 +14,7 @@ from causalcog.data.spelling import header_key, value_key
 from causalcog.data.stacking import stack
 from causalcog.errors import UserError
 from causalcog.files import sha256
-from causalcog.prose import counted
+from causalcog.grammar import counted
 from causalcog.study.columns import RATINGS
 from causalcog.study.schema import RatingsData
 from causalcog.study.sources import Sources

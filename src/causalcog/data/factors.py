@@ -7,7 +7,7 @@ import pandas as pd
 
 from causalcog.data.raw import Raw
 from causalcog.data.spelling import value_key
-from causalcog.prose import listed
+from causalcog.grammar import listed
 from causalcog.study.design import Level
 from causalcog.study.sources import RESERVED, Sources
 

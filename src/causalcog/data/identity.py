@@ -8,7 +8,7 @@ import pandas as pd
 from causalcog.data.extract import DIGEST, ROW, SELECTED
 from causalcog.data.raw import Raw
 from causalcog.data.spelling import value_key
-from causalcog.prose import counted
+from causalcog.grammar import counted
 from causalcog.study.sources import Sources
 from causalcog.tables import map_distinct
 

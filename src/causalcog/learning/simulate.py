@@ -8,7 +8,7 @@ from causalcog.learning.devices import explanations
 from causalcog.learning.devices.events import spread
 from causalcog.learning.devices.graphs import STATES, devices
 from causalcog.learning.learners.ideal import responses as ideal_responses
-from causalcog.learning.responses import NO_EDGE, draw_states, with_lapses
+from causalcog.learning.measures.responses import NO_EDGE, draw_states, with_lapses
 from causalcog.learning.trials import code_trials
 from causalcog.study.columns import NODES, PARAMETERS, per_node, per_pair
 from causalcog.study.simulations import LearningSimulation

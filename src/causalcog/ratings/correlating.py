@@ -7,7 +7,6 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from causalcog.labels import UNCERTAINTIES
 from causalcog.stats.bootstrap import by_participant, percentile_intervals, resample_ratios
 from causalcog.stats.clustered import Means
 from causalcog.stats.conditions import Conditions
@@ -19,7 +18,7 @@ from causalcog.stats.correlation import (
     without_added_noise,
 )
 from causalcog.stats.intervals import summarise_posterior
-from causalcog.study.columns import MAIN_MEASURE, SIGN
+from causalcog.study.columns import MAIN_MEASURE, SIGN, UNCERTAINTIES
 
 MEASURES_OF = {"judgment": ("mean",), "confidence": UNCERTAINTIES}
 KEY = ["structure", "response", "model", "measure"]

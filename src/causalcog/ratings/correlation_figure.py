@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from causalcog.labels import wrapped
-from causalcog.plotting import (
+from causalcog.presentation.labels import wrapped
+from causalcog.presentation.plotting import (
     GREY,
     Figure,
     colours,

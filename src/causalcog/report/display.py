@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from causalcog.analyses.declaration import Section
-from causalcog.labels import MEASURE_LABELS, MODEL_LABELS, capitalised, label, term
-from causalcog.prose import counted, number
+from causalcog.grammar import counted
+from causalcog.presentation.labels import MEASURE_LABELS, MODEL_LABELS, capitalised, label, term
+from causalcog.presentation.prose import number
 from causalcog.study.design import Design
 
 HEADINGS = {

@@ -8,7 +8,7 @@ from pathlib import Path
 from causalcog.analyses.declaration import Section, Sections
 from causalcog.analyses.given import Given, load
 from causalcog.files import atomic
-from causalcog.plotting import save_figure
+from causalcog.presentation.plotting import save_figure
 from causalcog.progress import Progress
 
 

@@ -9,8 +9,9 @@ import pandas as pd
 
 from causalcog.analyses.declaration import Section
 from causalcog.analyses.given import Given
-from causalcog.labels import label
-from causalcog.prose import listed, number
+from causalcog.grammar import listed
+from causalcog.presentation.labels import label
+from causalcog.presentation.prose import number
 from causalcog.report.display import for_readers, left_out_table, sample_sentence
 from causalcog.report.provenance import provenance
 from causalcog.report.templating import TEMPLATES

@@ -8,6 +8,7 @@ from typing import Literal
 type Evidence = Literal["observations", "explanations", "both"]
 
 RATINGS = ("judgment", "confidence")
+UNCERTAINTIES = ("variance", "sd", "cv", "entropy")  # of kappa, which confidence may follow
 MAIN_MEASURE = {"judgment": "mean", "confidence": "sd"}  # of kappa, to predict each with
 SIGN = {"judgment": 1, "confidence": -1}  # confidence should fall as uncertainty rises
 AXES = ("p_focal", "p_alternate")

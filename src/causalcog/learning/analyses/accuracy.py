@@ -5,14 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from causalcog.analyses.declaration import Analysis, Lead
+from causalcog.analyses.declaration import Analysis, Headline
 from causalcog.analyses.given import Findings, Given, Results
-from causalcog.labels import wrapped
-from causalcog.learning.charts import MAX_BANDS, in_condition, line
-from causalcog.learning.device_figure import device_figure
-from causalcog.learning.responses import edges_of
-from causalcog.learning.shares import ALL_DEVICES, POOLED, Bootstrap, by_source
-from causalcog.plotting import (
+from causalcog.grammar import listed
+from causalcog.learning.figures.by_device import device_figure
+from causalcog.learning.figures.charts import MAX_BANDS, in_condition, line
+from causalcog.learning.measures.responses import edges_of
+from causalcog.learning.measures.shares import ALL_DEVICES, POOLED, Bootstrap, by_source
+from causalcog.presentation.labels import wrapped
+from causalcog.presentation.plotting import (
     GREY,
     Captioned,
     as_percent,
@@ -21,7 +22,7 @@ from causalcog.plotting import (
     new_figure,
     panels,
 )
-from causalcog.prose import PERCENT, listed
+from causalcog.presentation.prose import PERCENT
 from causalcog.tables import select
 
 ANALYSIS = Analysis(
@@ -91,7 +92,7 @@ def findings(given: Given) -> Findings:
         yield _sentence(select(graphs, condition=POOLED), [POOLED], verb, 10 if candidates else 80)
 
 
-def _sentence(rows: pd.DataFrame, conditions: list[str], verb: str, rank: int) -> Lead:
+def _sentence(rows: pd.DataFrame, conditions: list[str], verb: str, rank: int) -> Headline:
     def shares(source: str, interval: bool = False) -> str:
         own = select(rows, source=source).set_index("condition", drop=False)
         own = own.loc[[name for name in conditions if name in own.index]]
@@ -113,7 +114,7 @@ def _sentence(rows: pd.DataFrame, conditions: list[str], verb: str, rank: int) -
             f"; the ideal learner would score {shares('model')} by sampling its beliefs, and "
             f"{shares('best_guess')} by its best guess"
         )
-    return Lead(rank=rank, text=f"{text}.")
+    return Headline(rank=rank, text=f"{text}.")
 
 
 def methods(given: Given) -> str:

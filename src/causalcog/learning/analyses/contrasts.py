@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit, ndtr, ndtri
 
-from causalcog.analyses.declaration import Analysis, Lead
+from causalcog.analyses.declaration import Analysis, Headline
 from causalcog.analyses.given import Findings, Given, Results
-from causalcog.labels import level
-from causalcog.learning.responses import edges_of
-from causalcog.learning.shares import ALL_DEVICES
-from causalcog.prose import PLAIN, is_clear, listed
+from causalcog.grammar import listed
+from causalcog.learning.measures.responses import edges_of
+from causalcog.learning.measures.shares import ALL_DEVICES
+from causalcog.presentation.labels import level
+from causalcog.presentation.prose import PLAIN, is_clear
 from causalcog.stats.clustered import Means, holm
 from causalcog.stats.mixed_logit import fit_mixed_logit
 from causalcog.tables import select
@@ -161,7 +162,7 @@ def findings(given: Given) -> Findings:
             for _, row in group.iterrows()
         )
         text = f"Accuracy {'differs' if clear else 'shows no clear difference'} in logits: {parts}."
-        yield Lead(rank=26 + (not clear), text=text) if len(rows) > 1 else text
+        yield Headline(rank=26 + (not clear), text=text) if len(rows) > 1 else text
 
 
 def methods(given: Given) -> str:

@@ -8,20 +8,28 @@ import pandas as pd
 import xarray as xr
 from scipy.special import expit
 
-from causalcog.analyses.declaration import Analysis, Caution, Lead
+from causalcog.analyses.declaration import Analysis, Caution, Headline
 from causalcog.analyses.given import Findings, Given, Results
-from causalcog.labels import wrapped
-from causalcog.learning.charts import in_condition, line
-from causalcog.learning.scores import Scores
-from causalcog.learning.shares import POOLED
-from causalcog.plotting import PALETTE, Captioned, as_percent, legend_below, new_figure, panels
-from causalcog.prose import PERCENT, listed
+from causalcog.grammar import listed
+from causalcog.learning.curves.scores import Scores
+from causalcog.learning.figures.charts import in_condition, line
+from causalcog.learning.measures.shares import POOLED
+from causalcog.presentation.labels import wrapped
+from causalcog.presentation.plotting import (
+    PALETTE,
+    Captioned,
+    as_percent,
+    legend_below,
+    new_figure,
+    panels,
+)
+from causalcog.presentation.prose import PERCENT
+from causalcog.report import stan_words
+from causalcog.report.rank_figure import rank_figure
 from causalcog.stats.intervals import summarise_posterior
 from causalcog.stats.sandwich import Widening, coordinates
-from causalcog.stats.stan import write_up
 from causalcog.stats.stan.draws import load_posterior, pooled
 from causalcog.stats.stan.parameters import normal_tail, parameter_tables, positive_normal_tail
-from causalcog.stats.stan.rank_figure import rank_figure
 from causalcog.tables import select
 
 ANALYSIS = Analysis(
@@ -145,12 +153,12 @@ def findings(given: Given) -> Findings:
     ]
     reach = listed(ends) if len(ends) <= MAX_LISTED else f"from {ends[0]} to {ends[-1]}"
     start = PERCENT.value(curves.iloc[0], "accuracy")
-    yield Lead(
+    yield Headline(
         rank=55,
         text=f"The fitted curves extend back to {start} before the first trial, and reach {reach}.",
     )
-    yield write_up.convergence(given)
-    yield from write_up.prior_conflicts(given)
+    yield stan_words.convergence(given)
+    yield from stan_words.prior_conflicts(given)
     worst = 100 * (checks["observed"] - checks["expected"]).abs().max()
     yield (
         f"The curves are straight lines in logits. Of {len(checks)} observed accuracies, "
@@ -172,7 +180,7 @@ def methods(given: Given) -> str:
         "trials for each condition and a random intercept for each participant, with priors "
         f"Normal(0, {priors.intercept_sd:g}), Normal(0, {priors.slope_sd:g}) and "
         f"HalfNormal({priors.participant_sd:g}) on the random intercepts' SD. {repeats} "
-        + write_up.sampling(given)
+        + stan_words.sampling(given)
     )
 
 

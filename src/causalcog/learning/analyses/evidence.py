@@ -7,12 +7,20 @@ import pandas as pd
 from scipy.optimize import minimize_scalar
 from scipy.special import stdtrit
 
-from causalcog.analyses.declaration import Analysis, Lead
+from causalcog.analyses.declaration import Analysis, Headline
 from causalcog.analyses.given import Findings, Given, Results
-from causalcog.learning.persistence import Responders
-from causalcog.learning.responses import belief_in, edges_of, model_beliefs, with_lapses
-from causalcog.plotting import GREY, PALETTE, Captioned, as_percent, legend_below, new_figure
-from causalcog.prose import Scale, counted, is_clear
+from causalcog.grammar import counted
+from causalcog.learning.measures.persistence import Responders
+from causalcog.learning.measures.responses import belief_in, edges_of, model_beliefs, with_lapses
+from causalcog.presentation.plotting import (
+    GREY,
+    PALETTE,
+    Captioned,
+    as_percent,
+    legend_below,
+    new_figure,
+)
+from causalcog.presentation.prose import Scale, is_clear
 from causalcog.tables import select
 
 ANALYSIS = Analysis(
@@ -134,7 +142,7 @@ def findings(given: Given) -> Findings:
         better = "the explanations alone" if row["difference"] > 0 else "both kinds of evidence"
         verdict = f"A learner who uses {better} describes people better"
     tied = row["participants"] - row["favours_explanations"] - row["favours_both"]
-    yield Lead(
+    yield Headline(
         rank=45,
         text=f"{verdict}: of the {row['participants']} who saw both kinds, "
         f"{row['favours_explanations']} "

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from causalcog.analyses.declaration import Analysis, Lead
+from causalcog.analyses.declaration import Analysis, Headline
 from causalcog.analyses.given import Findings, Given, Results
-from causalcog.labels import label
-from causalcog.learning.charts import line
-from causalcog.learning.shares import Bootstrap
-from causalcog.learning.testing import chose_tests, information_gain
+from causalcog.grammar import listed
+from causalcog.learning.figures.charts import line
+from causalcog.learning.measures.interventions import chose_tests, information_gain
+from causalcog.learning.measures.shares import Bootstrap
 from causalcog.learning.trials import node_counts
-from causalcog.plotting import Captioned, colours, legend_below, new_figure, panels
-from causalcog.prose import listed
+from causalcog.presentation.labels import label
+from causalcog.presentation.plotting import Captioned, colours, legend_below, new_figure, panels
 from causalcog.study.columns import PARAMETERS
 from causalcog.tables import select
 
@@ -58,7 +58,7 @@ def analyse(given: Given) -> Results:
 
 def findings(given: Given) -> Findings:
     chosen, best, random = given["information"][TESTS].mean()
-    yield Lead(
+    yield Headline(
         rank=40,
         text=f"People's tests were expected to teach {chosen:.2f} bits each, "
         f"against {best:.2f} for "

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr
 
-from causalcog.analyses.declaration import Analysis, Lead
+from causalcog.analyses.declaration import Analysis, Headline
 from causalcog.analyses.given import Findings, Given, Results
-from causalcog.labels import label, wrapped
-from causalcog.learning.learners.comparison import Comparison, with_own_learners
+from causalcog.grammar import counted
+from causalcog.learning.learners.comparison import LearnerComparison, with_own_learners
 from causalcog.learning.learners.summary import learner_tables
-from causalcog.learning.shares import POOLED
-from causalcog.plotting import (
+from causalcog.learning.measures.shares import POOLED
+from causalcog.presentation.labels import label, wrapped
+from causalcog.presentation.plotting import (
     GREY,
     Captioned,
     colours,
@@ -22,7 +23,6 @@ from causalcog.plotting import (
     new_figure,
     panels,
 )
-from causalcog.prose import counted
 from causalcog.tables import select
 
 ANALYSIS = Analysis(
@@ -76,12 +76,12 @@ def findings(given: Given) -> Findings:
                 f"has {scored[task]:g} that could be scored."
             )
         else:
-            yield Lead(rank=24 + (task == "test"), text=_closest(rows, TASKS[task]))
+            yield Headline(rank=24 + (task == "test"), text=_closest(rows, TASKS[task]))
     yield (
         "A count means little where learners mimic one another, which the target `recovery` shows."
     )
     settings, reasons = given.settings, dict[str, list[str]]()
-    for (_, name), why in Comparison.of(
+    for (_, name), why in LearnerComparison.of(
         given["clean"], with_own_learners(settings["learners"]), settings["fit_learners"]
     ).left_out.items():
         reasons.setdefault(why, []).append(label(name))

@@ -6,12 +6,13 @@ import pandas as pd
 
 from causalcog.analyses.declaration import Analysis
 from causalcog.analyses.given import Findings, Given, Results
-from causalcog.learning.charts import bars, in_condition
-from causalcog.learning.denials import TEMPLATES, after_denials, answers, leaving
-from causalcog.learning.responses import NO_EDGE, edges_of
-from causalcog.learning.shares import Bootstrap
-from causalcog.plotting import Captioned, colours, legend_below, new_figure, panels
-from causalcog.prose import PERCENT, listed
+from causalcog.grammar import listed
+from causalcog.learning.figures.charts import bars, in_condition
+from causalcog.learning.measures.denials import TEMPLATES, after_denials, answers, leaving
+from causalcog.learning.measures.responses import NO_EDGE, edges_of
+from causalcog.learning.measures.shares import Bootstrap
+from causalcog.presentation.plotting import Captioned, colours, legend_below, new_figure, panels
+from causalcog.presentation.prose import PERCENT
 from causalcog.tables import select
 
 ANALYSIS = Analysis(

@@ -7,12 +7,12 @@ import pandas as pd
 
 from causalcog.analyses.declaration import Analysis
 from causalcog.analyses.given import Findings, Given, Results
-from causalcog.labels import label, level
-from causalcog.learning.charts import bars
-from causalcog.learning.responses import edges_of
-from causalcog.learning.shares import Bootstrap, Shares
-from causalcog.plotting import Captioned, colours, legend_below, new_figure, panels
-from causalcog.prose import PERCENT, is_clear
+from causalcog.learning.figures.charts import bars
+from causalcog.learning.measures.responses import edges_of
+from causalcog.learning.measures.shares import Bootstrap, Shares
+from causalcog.presentation.labels import label, level
+from causalcog.presentation.plotting import Captioned, colours, legend_below, new_figure, panels
+from causalcog.presentation.prose import PERCENT, is_clear
 from causalcog.tables import select
 
 ANALYSIS = Analysis(

@@ -6,12 +6,12 @@ import pandas as pd
 
 from causalcog.analyses.declaration import Analysis
 from causalcog.analyses.given import Findings, Given, Results
-from causalcog.learning.charts import bars
-from causalcog.learning.denials import after_denials, answers, leaving
-from causalcog.learning.responses import NO_EDGE, edges_of
-from causalcog.learning.shares import Bootstrap
-from causalcog.plotting import PALETTE, Captioned, legend_below, new_figure, panels
-from causalcog.prose import PERCENT
+from causalcog.learning.figures.charts import bars
+from causalcog.learning.measures.denials import after_denials, answers, leaving
+from causalcog.learning.measures.responses import NO_EDGE, edges_of
+from causalcog.learning.measures.shares import Bootstrap
+from causalcog.presentation.plotting import PALETTE, Captioned, legend_below, new_figure, panels
+from causalcog.presentation.prose import PERCENT
 from causalcog.tables import select
 
 ANALYSIS = Analysis(

@@ -14,7 +14,7 @@ from causalcog.learning.learners import choices, judgments
 from causalcog.learning.learners.declaration import Learner
 from causalcog.learning.learners.fitting import Fitter, simulate
 from causalcog.learning.learners.history import History, histories
-from causalcog.learning.testing import chose_tests
+from causalcog.learning.measures.interventions import chose_tests
 from causalcog.learning.trials import evidence_held, node_counts
 from causalcog.progress import Progress
 from causalcog.study.columns import PARAMETERS
@@ -38,7 +38,7 @@ def with_own_learners(files: Mapping[str, str]) -> list[Learner]:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class LearnerComparison:
     trials: pd.DataFrame  # with evidence
     learners: Sequence[Learner]
     left_out: Mapping[tuple[Any, str], str]  # by task and learner, with the reason
@@ -49,7 +49,7 @@ class Comparison:
         trials: pd.DataFrame,
         learners: Sequence[Learner],
         asked: str | Sequence[str] = "affordable",
-    ) -> "Comparison":
+    ) -> "LearnerComparison":
         trials = trials.assign(
             held=trials["condition"].map(evidence_held(trials)), tested=chose_tests(trials)
         )

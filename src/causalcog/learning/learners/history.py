@@ -10,7 +10,7 @@ import pandas as pd
 from causalcog.learning.devices.graphs import STATES, Devices, devices
 from causalcog.learning.devices.information import expected_gains
 from causalcog.learning.learners.ideal import beliefs
-from causalcog.learning.testing import by_parameters, chosen_tests, tests_on_offer
+from causalcog.learning.measures.interventions import by_parameters, chosen_tests, tests_on_offer
 from causalcog.learning.trials import Coded, by_nodes, code_trials, positions
 from causalcog.study.columns import per_node, per_pair
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from causalcog.learning.shares import POOLED
+from causalcog.learning.measures.shares import POOLED
 from causalcog.stats.clustered import wilson
 
 FIT = ["task", "model", "participant", "trials", "log_likelihood", "bic", "best"]

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from causalcog.analyses.declaration import Analysis, Lead
+from causalcog.analyses.declaration import Analysis, Headline
 from causalcog.analyses.given import Findings, Given, Results
-from causalcog.labels import MEASURE_LABELS, UNCERTAINTIES, label
-from causalcog.plotting import Captioned
-from causalcog.prose import PLAIN, listed
+from causalcog.grammar import listed
+from causalcog.presentation.labels import MEASURE_LABELS, label
+from causalcog.presentation.plotting import Captioned
+from causalcog.presentation.prose import PLAIN
 from causalcog.ratings.correlating import (
     Correlating,
     Draws,
@@ -21,7 +22,7 @@ from causalcog.ratings.correlating import (
 from causalcog.ratings.correlation_figure import correlation_figure
 from causalcog.stats.conditions import Conditions
 from causalcog.stats.correlation import MIN_CONDITIONS
-from causalcog.study.columns import MAIN_MEASURE, RATINGS
+from causalcog.study.columns import MAIN_MEASURE, RATINGS, UNCERTAINTIES
 from causalcog.tables import select
 
 ANALYSIS = Analysis(
@@ -99,7 +100,7 @@ def findings(given: Given) -> Findings:
         )
     for response in enough["response"].unique():
         for structure, own in select(enough, response=response).groupby("structure"):
-            yield Lead(rank=70, text=_leader(own, given["comparisons"], structure, response))
+            yield Headline(rank=70, text=_leader(own, given["comparisons"], structure, response))
     if "vignette" in given["clean"] and len(enough):
         yield "These intervals are for the vignettes that were used."
 

@@ -8,14 +8,22 @@ from scipy.special import betainc, gammaincc
 
 from causalcog.analyses.declaration import Analysis, Caution
 from causalcog.analyses.given import Findings, Given, Results
-from causalcog.labels import label
-from causalcog.plotting import GREY, PALETTE, Captioned, intervals, legend_below, new_figure
+from causalcog.presentation.labels import label
+from causalcog.presentation.plotting import (
+    GREY,
+    PALETTE,
+    Captioned,
+    intervals,
+    legend_below,
+    new_figure,
+)
 from causalcog.ratings.surface.grid import Grid
 from causalcog.ratings.surface.knots import at_levels
 from causalcog.ratings.surface.likelihood import Distribution, distributions
 from causalcog.ratings.surface.repeats import design_effects
+from causalcog.report import stan_words
+from causalcog.report.rank_figure import rank_figure
 from causalcog.stats.bootstrap import percentile_intervals
-from causalcog.stats.stan import write_up
 from causalcog.stats.stan.draws import load_posterior, pooled
 from causalcog.stats.stan.parameters import (
     Tail,
@@ -23,7 +31,6 @@ from causalcog.stats.stan.parameters import (
     parameter_tables,
     positive_normal_tail,
 )
-from causalcog.stats.stan.rank_figure import rank_figure
 from causalcog.study.columns import AXES
 from causalcog.study.priors import RatingsPriors
 from causalcog.tables import select
@@ -152,8 +159,8 @@ def _values(ratings: pd.Series, response: str) -> dict[str, object]:
 
 
 def findings(given: Given) -> Findings:
-    yield write_up.convergence(given)
-    yield from write_up.prior_conflicts(given)
+    yield stan_words.convergence(given)
+    yield from stan_words.prior_conflicts(given)
     words = {
         "share_at_0": (
             "{observed:.1%} of ratings are at the bottom, where it expects {expected:.1%}"
@@ -199,7 +206,7 @@ def findings(given: Given) -> Findings:
 
 
 def methods(given: Given) -> str:
-    return write_up.sampling(given)
+    return stan_words.sampling(given)
 
 
 def figures(given: Given) -> Iterator[Captioned]:

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from causalcog.analyses.declaration import Analysis, Lead
+from causalcog.analyses.declaration import Analysis, Headline
 from causalcog.analyses.given import Findings, Given, Results
-from causalcog.labels import MEASURE_LABELS, UNCERTAINTIES, capitalised, term
-from causalcog.plotting import Captioned
-from causalcog.prose import Scale, is_clear, listed
+from causalcog.grammar import listed
+from causalcog.presentation.labels import MEASURE_LABELS, capitalised, term
+from causalcog.presentation.plotting import Captioned
+from causalcog.presentation.prose import Scale, is_clear
 from causalcog.ratings.surface.figure import surface_figure
 from causalcog.ratings.surface.grid import Grid
 from causalcog.ratings.surface.posterior import Surfaces
 from causalcog.stats.intervals import summarise_posterior
 from causalcog.stats.stan.draws import load_posterior
+from causalcog.study.columns import UNCERTAINTIES
 from causalcog.tables import select
 
 ANALYSIS = Analysis(
@@ -92,7 +94,7 @@ def _trends(fitted: Surfaces, rated: np.ndarray) -> tuple[pd.DataFrame, np.ndarr
     x = grid.cells.table[axes].to_numpy()
     surface = np.arange(len(x)) // (grid.shape[1] * grid.shape[2])
     for r, response in enumerate(fitted.design.responses):
-        for s, name in enumerate(grid.names):
+        for s, name in enumerate(grid.names(term)):
             used = rated[r] & (surface == s)
             plane = np.column_stack([x[used], np.ones(used.sum())])
             if used.any() and np.linalg.matrix_rank(plane) > len(axes):
@@ -136,7 +138,7 @@ def findings(given: Given) -> Findings:
             else f"for {surface}, "
         )
         text = capitalised(f"{where}{response} {', and '.join(parts)}.")
-        yield Lead(rank=30 + number + 20 * (number > 1), text=text)
+        yield Headline(rank=30 + number + 20 * (number > 1), text=text)
     if len(given["trends"]):
         yield (
             "A change is from the lowest probability to the highest, along a straight line "

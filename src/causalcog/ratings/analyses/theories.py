@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from causalcog.analyses.declaration import Analysis, Caution, Lead
+from causalcog.analyses.declaration import Analysis, Caution, Headline
 from causalcog.analyses.given import Findings, Given, Results
-from causalcog.labels import MEASURE_LABELS, label, wrapped
-from causalcog.plotting import (
+from causalcog.grammar import listed
+from causalcog.presentation.labels import MEASURE_LABELS, label, wrapped
+from causalcog.presentation.plotting import (
     GREY,
     PALETTE,
     Captioned,
@@ -19,8 +20,8 @@ from causalcog.plotting import (
     new_figure,
     panels,
 )
-from causalcog.prose import PLAIN, Scale, listed, number, p_value
-from causalcog.ratings.fitting.contest import FOLDS, REFERENCES, Rules
+from causalcog.presentation.prose import PLAIN, Scale, number, p_value
+from causalcog.ratings.fitting.comparison import FOLDS, REFERENCES, ComparisonSettings
 from causalcog.ratings.fitting.tables import REFITS, theory_tables
 from causalcog.tables import select
 
@@ -69,7 +70,9 @@ def why_not(given: Given) -> str | None:
 
 
 def analyse(given: Given) -> Results:
-    return theory_tables(given["clean"], given.design, Rules.of(given.settings), given.rng())
+    return theory_tables(
+        given["clean"], given.design, ComparisonSettings.of(given.settings), given.rng()
+    )
 
 
 def _ranked(given: Given, response: str) -> pd.DataFrame:
@@ -107,7 +110,7 @@ def findings(given: Given) -> Findings:
     for response in sorted(responses, key=lambda name: name != "both"):
         rows, what = _ranked(given, response), WHAT.get(response, response)
         if rows.empty:
-            yield Lead(rank=1, text=f"No theory could be fitted to {what}.")
+            yield Headline(rank=1, text=f"No theory could be fitted to {what}.")
             continue
         text, tested = _verdict(rows, what), rows["p_misfit"].dropna()
         if all_misfit := len(tested) == len(rows) and (tested < ALPHA).all():
@@ -117,7 +120,7 @@ def findings(given: Given) -> Findings:
             )
         text = f"{text[0].upper()}{text[1:]}."
         main = response in ("both", "choice") or "both" not in responses
-        yield Lead(rank=1 if main else 1.5, text=text) if main or all_misfit else text
+        yield Headline(rank=1 if main else 1.5, text=text) if main or all_misfit else text
         if response != "both" and rows["verdict"].iloc[0] != "no_evidence":
             for lead in _how_well(given, response, what):
                 yield lead.text if all_misfit and not main else lead
@@ -138,7 +141,7 @@ def findings(given: Given) -> Findings:
             yield Caution(words="a theory's fit did not converge")
 
 
-def _how_well(given: Given, response: str, what: str) -> Iterator[Lead]:
+def _how_well(given: Given, response: str, what: str) -> Iterator[Headline]:
     shares = given["theory_explained"]
     for _, row in (
         select(shares, response=response).dropna(subset="share").iterrows() if len(shares) else ()
@@ -159,7 +162,7 @@ def _how_well(given: Given, response: str, what: str) -> Iterator[Lead]:
             f"the real variation "
             f"in {what} between conditions, and {fit}."
         )
-        yield Lead(rank=2 if response != "confidence" else 42, text=text)
+        yield Headline(rank=2 if response != "confidence" else 42, text=text)
 
 
 def _stability(rows: pd.DataFrame) -> Findings:

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from causalcog.ratings.cleaning.scenario_columns import offered
 from causalcog.ratings.fitting.links import Choice, Link, link_for
-from causalcog.ratings.scenario_columns import offered
 from causalcog.stats.conditions import Conditions
 from causalcog.study.columns import RATINGS
 from causalcog.study.design import Design

@@ -25,7 +25,7 @@ FREE_ROUNDS = 3
 
 
 @dataclass(frozen=True)
-class Model:
+class ResponseModel:
     """Its parameters are the theory's, then for each response a level, a gain and the link's own.
 
     Predictions are standardised, so the level is the mean latent value and the gain squared is
@@ -214,7 +214,7 @@ class Model:
             )
         return x, converged
 
-    def freed(self, x: np.ndarray, sums: Sums) -> tuple["Model", np.ndarray]:
+    def freed(self, x: np.ndarray, sums: Sums) -> tuple["ResponseModel", np.ndarray]:
         """From `flat` fits, ones with a latent value for each row, shrunk by empirical Bayes."""
         model = replace(self, offsets={name: np.zeros(one.shape[:2]) for name, one in sums.items()})
         for _ in range(FREE_ROUNDS):

@@ -13,7 +13,7 @@ from scipy.special import expit, logit
 
 from causalcog.causal.predict import Engine
 from causalcog.causal.scenario import Scenario
-from causalcog.causal.theories import Model
+from causalcog.causal.theories import Theory
 from causalcog.stats.optimise import unfolded, within
 from causalcog.study.priors import TheoryFit
 
@@ -64,7 +64,7 @@ class Predictor:
         self,
         judged: Sequence[Scenario],
         levels: Levels,
-        model: Model,
+        model: Theory,
         measures: Sequence[str],
         stability: float | None,
         over_structures: bool = False,

@@ -8,7 +8,14 @@ import pandas as pd
 
 from causalcog.progress import Progress
 from causalcog.ratings.fitting.answers import tasks
-from causalcog.ratings.fitting.contest import REFERENCES, Contest, Entry, Rules, lead, verdicts
+from causalcog.ratings.fitting.comparison import (
+    REFERENCES,
+    ComparisonSettings,
+    FittedTheory,
+    TheoryComparison,
+    lead,
+    verdicts,
+)
 from causalcog.ratings.fitting.misfit import RawMeans
 from causalcog.ratings.fitting.predictor import MAX_STABILITY
 from causalcog.stats.bootstrap import percentile_intervals
@@ -34,26 +41,29 @@ COLUMNS = [
 
 
 def theory_tables(
-    trials: pd.DataFrame, design: Design, rules: Rules, rng: np.random.Generator
+    trials: pd.DataFrame, design: Design, rules: ComparisonSettings, rng: np.random.Generator
 ) -> dict[str, pd.DataFrame]:
     parts: dict[str, list[pd.DataFrame]] = {}
     for task in tasks(trials, design, rules.structures, rules.theory_fit):
-        contest, entries = Contest(task, rules, rng), []
-        progress = Progress("fitting theories", len(rules.models) * len(contest.measures()))
-        for entry in contest.theories(contest.measures()):
+        comparison, entries = TheoryComparison(task, rules, rng), []
+        progress = Progress("fitting theories", len(rules.models) * len(comparison.measures()))
+        for entry in comparison.theories(comparison.measures()):
             failed = entry.converged is not None and not (
                 entry.converged.all() and np.isfinite(sum((entry.held_out or {}).values())).all()
             )
             entries.append(replace(entry, note="did not converge") if failed else entry)
             progress.advance()
         raw = {name: RawMeans(answers, task.rows) for name, answers in task.answers.items()}
-        scored = _scores(entries, contest.references(), raw)
-        for name, table in [("theories", scored), *_estimates(contest, entries, scored, raw, rng)]:
+        scored = _scores(entries, comparison.references(), raw)
+        for name, table in [
+            ("theories", scored),
+            *_estimates(comparison, entries, scored, raw, rng),
+        ]:
             parts.setdefault(name, []).append(table)
     return {name: pd.concat(own, ignore_index=True) for name, own in parts.items()}
 
 
-def _misfits(entry: Entry, raw: dict[str, RawMeans]) -> dict[str, float]:
+def _misfits(entry: FittedTheory, raw: dict[str, RawMeans]) -> dict[str, float]:
     assert entry.modes is not None
     size = entry.model.predictor.size if entry.model.predictor else 0
     points = entry.modes + 1e-3 * np.eye(size + 1, entry.modes.shape[1], -1)
@@ -68,7 +78,7 @@ def _misfits(entry: Entry, raw: dict[str, RawMeans]) -> dict[str, float]:
 
 
 def _scores(
-    entries: list[Entry], references: list[Entry], raw: dict[str, RawMeans]
+    entries: list[FittedTheory], references: list[FittedTheory], raw: dict[str, RawMeans]
 ) -> pd.DataFrame:
     fitted, parts = [entry for entry in entries if not entry.note], []
     misfits = [*(_misfits(entry, raw) for entry in [*fitted, references[0]]), {}]
@@ -109,8 +119,8 @@ def _scores(
 
 
 def _estimates(
-    contest: Contest,
-    entries: list[Entry],
+    comparison: TheoryComparison,
+    entries: list[FittedTheory],
     scored: pd.DataFrame,
     raw: dict[str, RawMeans],
     rng: np.random.Generator,
@@ -124,15 +134,18 @@ def _estimates(
         .sort_values("elpd", ascending=False, kind="stable")
         .drop_duplicates("model")
     )
-    people, by_name = contest.task.people, {(entry.name, entry.measure): entry for entry in entries}
+    people, by_name = (
+        comparison.task.people,
+        {(entry.name, entry.measure): entry for entry in entries},
+    )
     weights = rng.multinomial(people, np.full(people, 1 / people), REFITS)
-    resamples = {name: answers.sums(weights) for name, answers in contest.task.answers.items()}
+    resamples = {name: answers.sums(weights) for name, answers in comparison.task.answers.items()}
     for place, key in enumerate(zip(ranked["model"], ranked["measure"])):
         entry, predictor = by_name[key], by_name[key].model.predictor
         assert entry.modes is not None and predictor
         x = entry.modes
-        if place == 0 or len(contest.task.rows) * (predictor.size + 1) <= CHEAP:
-            refits, converged = entry.model.refit(x, contest.whole, resamples)
+        if place == 0 or len(comparison.task.rows) * (predictor.size + 1) <= CHEAP:
+            refits, converged = entry.model.refit(x, comparison.whole, resamples)
             x, kept = (
                 np.vstack([x, refits[converged]]),
                 np.vstack([np.ones(people), weights[converged]]),
@@ -142,10 +155,10 @@ def _estimates(
             _parameters(entry, x).assign(response=overall["response"].iloc[0]),
         )
         if place == 0:
-            yield from _against_means(entry, x, kept, raw, contest.task.rows)
+            yield from _against_means(entry, x, kept, raw, comparison.task.rows)
 
 
-def _parameters(entry: Entry, x: np.ndarray) -> pd.DataFrame:
+def _parameters(entry: FittedTheory, x: np.ndarray) -> pd.DataFrame:
     predictor = entry.model.predictor
     assert predictor
     stability, chances = predictor.values(x[:, : predictor.size])
@@ -190,7 +203,11 @@ def _parameters(entry: Entry, x: np.ndarray) -> pd.DataFrame:
 
 
 def _against_means(
-    entry: Entry, x: np.ndarray, weights: np.ndarray, raw: dict[str, RawMeans], rows: pd.DataFrame
+    entry: FittedTheory,
+    x: np.ndarray,
+    weights: np.ndarray,
+    raw: dict[str, RawMeans],
+    rows: pd.DataFrame,
 ) -> Iterator[tuple[str, pd.DataFrame]]:
     for name, answers in entry.model.distributions(x).items():
         own, about = (

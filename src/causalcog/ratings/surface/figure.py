@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from causalcog.labels import MEASURE_LABELS, term, wrapped
-from causalcog.plotting import Axes, Figure, SubFigure, new_figure, panels
-from causalcog.prose import Scale
+from causalcog.presentation.labels import MEASURE_LABELS, term, wrapped
+from causalcog.presentation.plotting import Axes, Figure, SubFigure, new_figure, panels
+from causalcog.presentation.prose import Scale
 from causalcog.ratings.surface.grid import Grid
 
 NO_DATA = "0.88"
@@ -19,7 +19,7 @@ def surface_figure(
     grid: Grid, cells: pd.DataFrame, predictions: pd.DataFrame | None, scale: Scale
 ) -> Figure:
     """`cells` holds one response's rows of `surfaces`, and `predictions` one measure's rows."""
-    count = min(len(grid.names), MAX_SURFACES)
+    count = min(len(grid.surfaces), MAX_SURFACES)
     heights = [0.5 + (2.6 if count < 3 else 1.9) * -(-count // 3)]
     if predictions is not None:
         heights.append(0.95 + count * 5.3 / predictions["model"].nunique())
@@ -66,7 +66,7 @@ def _draw_ratings(part: SubFigure, grid: Grid, cells: pd.DataFrame, scale: Scale
         for name in ("focal", "alternate")
     )
     axes, steepest = panels(part, len(means), 3), np.hypot(across, up).max()
-    for number, (panel, name) in enumerate(zip(axes, grid.names)):
+    for number, (panel, name) in enumerate(zip(axes, grid.names(term))):
         image = _heat_map(panel, grid, means[number], (np.nanmin(means), np.nanmax(means)), ticks=5)
         panel.set(title=wrapped(name, 26), **dict(zip(("xlabel", "ylabel"), map(term, grid.axes))))
         if steepest:
@@ -127,7 +127,7 @@ def _draw_predictions(part: SubFigure, grid: Grid, predictions: pd.DataFrame) ->
         if row == 0:
             panel.set_title(wrapped(models[column], 13), size="medium")
         if column == 0:
-            panel.set_ylabel(f"{wrapped(grid.names[row], 15)}\n{names[1]}")
+            panel.set_ylabel(f"{wrapped(grid.names(term)[row], 15)}\n{names[1]}")
         else:
             panel.set_yticks([])
         if row < len(images[0]) - 1:

@@ -106,7 +106,7 @@ def fit_ratings(
     grid, responses = Grid.of(trials, design), design.responses
     sliders = [name for name, one in responses.items() if one.kind == "slider"]
     coords: dict[str, list] = {
-        "structure": grid.names,
+        "structure": grid.names(),
         "response": list(responses),
         "slider": sliders,
         "step": [f"{name} {k}" for name, one in responses.items() for k in range(2, one.points)],
@@ -136,7 +136,7 @@ def fit_ratings(
         return bool(too_few)
 
     while True:
-        knots, shape = [own[0] for own in choices], [len(grid.names), len(AXES)]
+        knots, shape = [own[0] for own in choices], [len(grid.surfaces), len(AXES)]
         on_knots = [at_knots(own, grid.levels, knots) for own in sums]
         setup = set_up(runner, on_knots, knots, design, priors)
         if any(own[1:] for own in choices) and refined(runner.glimpse(setup, "rho", shape)):

@@ -1,11 +1,11 @@
 """The grid of the Gaussian process: a surface for each combination of all else, over two axes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from causalcog.labels import term
 from causalcog.stats.conditions import Conditions
 from causalcog.study.design import Design
 
@@ -31,9 +31,9 @@ class Grid:
     def shape(self) -> tuple[int, int, int]:
         return len(self.surfaces), len(self.levels[0]), len(self.levels[1])
 
-    @property
-    def names(self) -> list[str]:
-        return [surface_name(row) for _, row in self.surfaces.iterrows()]
+    def names(self, spell: Callable[[str], str] = str) -> list[str]:
+        """Name each surface. `spell` gives the words for a column's name."""
+        return [_surface_name(row, spell) for _, row in self.surfaces.iterrows()]
 
     @property
     def cells(self) -> Conditions:
@@ -49,9 +49,9 @@ class Grid:
         return sums.reshape(len(self.surfaces), -1, sums.shape[1])
 
 
-def surface_name(row: pd.Series) -> str:
+def _surface_name(row: pd.Series, spell: Callable[[str], str]) -> str:
     parts = (
-        str(value) if name == "structure" else f"{term(str(name))} {value}"
+        str(value) if name == "structure" else f"{spell(str(name))} {value}"
         for name, value in row.dropna().items()
     )
     return ", ".join(parts) or "all"

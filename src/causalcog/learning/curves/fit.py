@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from causalcog.learning.scores import Scores
+from causalcog.learning.curves.scores import Scores
 from causalcog.stats.stan.pilot import run_pilot
 from causalcog.stats.stan.runner import Fit, Runner, Setup
 from causalcog.study.priors import LearningPriors

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from causalcog.labels import level, wrapped
-from causalcog.learning.shares import POOLED
-from causalcog.plotting import Axes, as_percent, dodge, intervals, marker
+from causalcog.learning.measures.shares import POOLED
+from causalcog.presentation.labels import level, wrapped
+from causalcog.presentation.plotting import Axes, as_percent, dodge, intervals, marker
 from causalcog.study.columns import ONE_CONDITION
 from causalcog.tables import select
 

@@ -120,7 +120,7 @@ def save_figure(
     figure: Figure, stem: Path, simulated: bool, claim: Callable[[list[Path]], None]
 ) -> None:
     """As PDF and PNG. `claim` is told of both files first."""
-    from causalcog.fonts import cover_labels
+    from causalcog.presentation.fonts import cover_labels
 
     cover_labels(figure)
     if simulated:

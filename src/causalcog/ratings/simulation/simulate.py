@@ -9,7 +9,7 @@ from scipy.optimize import elementwise
 from causalcog.causal.scenario import scenarios
 from causalcog.causal.theories import with_own_models
 from causalcog.errors import UserError, suggestion
-from causalcog.ratings.raters import rate, theory_latents
+from causalcog.ratings.simulation.raters import rate, theory_latents
 from causalcog.stats.families.ordered_beta import OrderedBeta
 from causalcog.study.columns import AXES, RATINGS
 from causalcog.study.simulations import RatingsSimulation

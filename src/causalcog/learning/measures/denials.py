@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from causalcog.learning.learners.ideal import BELIEFS
-from causalcog.learning.responses import belief_in
-from causalcog.learning.shares import by_source
+from causalcog.learning.measures.responses import belief_in
+from causalcog.learning.measures.shares import by_source
 
 TEMPLATES = ["factual", "counterfactual"]
 

@@ -1,30 +1,13 @@
 """Small pieces of generated sentences."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from causalcog.study.design import Response
 
 MINUS = "\N{MINUS SIGN}"
-
-
-def listed(items: Iterable[str], joiner: str = "and") -> str:
-    """
-    >>> listed("abc"), listed("a")
-    ('a, b and c', 'a')
-    """
-    *rest, last = items
-    return f"{', '.join(rest)} {joiner} {last}" if rest else last
-
-
-def counted(count: float, noun: str) -> str:
-    """
-    >>> counted(1, "cell"), counted(1200, "cell")
-    ('1 cell', '1,200 cells')
-    """
-    return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
 
 
 def number(value: float, digits: int = 2) -> str:

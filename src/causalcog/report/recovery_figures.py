@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from causalcog.labels import label, wrapped
-from causalcog.plotting import (
+from causalcog.presentation.labels import label, wrapped
+from causalcog.presentation.plotting import (
     MARKERS,
     Figure,
     colours,

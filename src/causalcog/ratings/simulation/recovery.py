@@ -9,10 +9,10 @@ from scipy.special import softmax
 
 from causalcog.causal.scenario import scenarios
 from causalcog.progress import Progress
+from causalcog.ratings.cleaning.scenario_columns import offered
 from causalcog.ratings.fitting.answers import tasks
-from causalcog.ratings.fitting.contest import Contest, Rules, verdicts
-from causalcog.ratings.raters import rate, theory_latents
-from causalcog.ratings.scenario_columns import offered
+from causalcog.ratings.fitting.comparison import ComparisonSettings, TheoryComparison, verdicts
+from causalcog.ratings.simulation.raters import rate, theory_latents
 from causalcog.stats.clustered import wilson
 from causalcog.stats.conditions import Conditions
 from causalcog.study.columns import MAIN_MEASURE, RATINGS
@@ -27,7 +27,7 @@ BATCH = 2**20  # trials that are simulated and fitted at once
 def _simulate(
     trials: pd.DataFrame,
     design: Design,
-    rules: Rules,
+    rules: ComparisonSettings,
     truth: str,
     people: int,
     raters: Recovery,
@@ -84,22 +84,22 @@ def _simulate(
 def _outcomes(
     data: pd.DataFrame,
     design: Design,
-    rules: Rules,
+    rules: ComparisonSettings,
     truth: str,
     people: int,
     rng: np.random.Generator,
 ) -> Iterator[str]:
     """Of each dataset in the data."""
     task = next(tasks(data, design, rules.structures, rules.theory_fit))
-    contest = Contest(task, rules, rng, np.arange(task.people) // people)
+    comparison = TheoryComparison(task, rules, rng, np.arange(task.people) // people)
     entries = [
         one
-        for one in contest.theories(
+        for one in comparison.theories(
             [MAIN_MEASURE[list(task.answers)[-1]] if "choice" not in task.answers else "mean"]
         )
         if not one.note
     ]
-    scores = np.array([sum(one.held_out.values()) for one in [*entries, contest.flat]])  # type: ignore[union-attr]
+    scores = np.array([sum(one.held_out.values()) for one in [*entries, comparison.flat]])  # type: ignore[union-attr]
     for dataset, own in enumerate(np.hsplit(scores, task.people // people)):
         fine = [
             n
@@ -114,7 +114,12 @@ def _outcomes(
 
 
 def recover(
-    trials: pd.DataFrame, design: Design, rules: Rules, settings: Recovery, people: int, seed: int
+    trials: pd.DataFrame,
+    design: Design,
+    rules: ComparisonSettings,
+    settings: Recovery,
+    people: int,
+    seed: int,
 ) -> pd.DataFrame:
     """For each true theory, the share of simulated studies with each verdict."""
     design.require("theories")

@@ -10,10 +10,11 @@ from causalcog.data.factors import choose_factors, read_factors, varies_within
 from causalcog.data.raw import Raw
 from causalcog.data.scales import on_unit_scale
 from causalcog.data.screening import Cleaned, screen
-from causalcog.learning import consistency
+from causalcog.grammar import counted
+from causalcog.learning.cleaning import consistency
+from causalcog.learning.cleaning.options import check_tests, read_candidates
+from causalcog.learning.cleaning.stored_graphs import drop_padding, unpack_forced, unpack_graphs
 from causalcog.learning.devices.graphs import DEVICE_COUNTS, STATES
-from causalcog.learning.options import check_tests, read_candidates
-from causalcog.learning.stored_graphs import drop_padding, unpack_forced, unpack_graphs
 from causalcog.learning.trials import (
     by_nodes,
     evidence_held,
@@ -22,7 +23,6 @@ from causalcog.learning.trials import (
     positions,
     true_devices,
 )
-from causalcog.prose import counted
 from causalcog.study.columns import (
     EXPLANATION,
     NODES,

@@ -16,9 +16,9 @@ from causalcog.data.factors import (
 from causalcog.data.raw import Raw
 from causalcog.data.scales import on_unit_scale
 from causalcog.data.screening import Cleaned, screen
-from causalcog.ratings.probabilities import MAX_LEVELS
-from causalcog.ratings.response_kinds import response_of
-from causalcog.ratings.scenario_columns import judged_causes, read_scenario, read_variables
+from causalcog.ratings.cleaning.probabilities import MAX_LEVELS
+from causalcog.ratings.cleaning.response_kinds import response_of
+from causalcog.ratings.cleaning.scenario_columns import judged_causes, read_scenario, read_variables
 from causalcog.study.columns import AXES, RATINGS
 from causalcog.study.design import Design, Response
 from causalcog.study.schema import RatingsData

@@ -2,7 +2,7 @@
 
 from causalcog.analyses.declaration import Caution
 from causalcog.analyses.given import Findings, Given
-from causalcog.prose import listed
+from causalcog.grammar import listed
 
 PRIOR_CONFLICT = 0.01
 

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from causalcog.data.raw import Raw
+from causalcog.learning.cleaning.stored_graphs import nodes_given
 from causalcog.learning.devices import explanations
 from causalcog.learning.devices.events import Setting, log_likelihood
 from causalcog.learning.devices.unknown import UNKNOWN
-from causalcog.learning.stored_graphs import nodes_given
 from causalcog.learning.trials import (
     by_nodes,
     code_trials,

@@ -8,14 +8,14 @@ from scipy.special import ndtr
 
 from causalcog.causal.predict import MEASURES, NEGLIGIBLE, predict
 from causalcog.causal.scenario import Scenario
-from causalcog.causal.theories import Model
+from causalcog.causal.theories import Theory
 from causalcog.stats.families.ordered_beta import OrderedBeta
 from causalcog.study.columns import MAIN_MEASURE, RATINGS, SIGN
 from causalcog.study.simulations import Raters
 
 
 def theory_latents(
-    judged: Sequence[Scenario], theory: Model, stability: float, raters: Raters
+    judged: Sequence[Scenario], theory: Theory, stability: float, raters: Raters
 ) -> np.ndarray:
     """By (response, condition): judgment follows kappa's mean, and confidence falls with its SD.
 

@@ -10,10 +10,10 @@ from scipy import sparse
 
 from causalcog.causal import theories
 from causalcog.causal.scenario import scenarios
-from causalcog.labels import UNCERTAINTIES
 from causalcog.ratings.fitting.answers import Task
-from causalcog.ratings.fitting.model import Model, Sums
+from causalcog.ratings.fitting.model import ResponseModel, Sums
 from causalcog.ratings.fitting.predictor import Levels, Predictor
+from causalcog.study.columns import UNCERTAINTIES
 from causalcog.study.priors import TheoryFit
 from causalcog.study.structures import Stability, StructureKeys, stability_of
 
@@ -23,10 +23,10 @@ CLEAR_LEAD = 4  # in log likelihood, beside two standard errors
 
 
 @dataclass(frozen=True)
-class Rules:
+class ComparisonSettings:
     """The keys of a study that say how theories are fitted."""
 
-    models: Mapping[str, theories.Model]
+    models: Mapping[str, theories.Theory]
     structures: Mapping[str, StructureKeys]
     probability_words: Sequence[str]
     stability: Stability
@@ -34,17 +34,17 @@ class Rules:
     theory_fit: TheoryFit
 
     @classmethod
-    def of(cls, settings: Mapping) -> "Rules":
+    def of(cls, settings: Mapping) -> "ComparisonSettings":
         own = {name: settings[name] for name in cls.__dataclass_fields__}
         own["models"] = theories.with_own_models(own["models"])
         return cls(**own)
 
 
 @dataclass(frozen=True)
-class Entry:
+class FittedTheory:
     name: str
     measure: str  # of uncertainty; "mean" where there is no confidence to predict
-    model: Model
+    model: ResponseModel
     note: str = ""  # why it has no score
     modes: np.ndarray | None = None  # for each dataset
     in_sample: Mapping[str, np.ndarray] | None = None  # each person's log likelihood, by response
@@ -53,11 +53,15 @@ class Entry:
     stability_is_moot: bool = False
 
 
-class Contest:
+class TheoryComparison:
     """People may belong to several datasets, which are fitted together and scored apart."""
 
     def __init__(
-        self, task: Task, rules: Rules, rng: np.random.Generator, dataset: np.ndarray | None = None
+        self,
+        task: Task,
+        rules: ComparisonSettings,
+        rng: np.random.Generator,
+        dataset: np.ndarray | None = None,
     ) -> None:
         self.task, self.rules = task, rules
         self.dataset = np.zeros(task.people, dtype=int) if dataset is None else dataset
@@ -81,7 +85,9 @@ class Contest:
         )
         return {name: answers.sums(weights) for name, answers in self.task.answers.items()}
 
-    def _scores(self, model: Model, x: np.ndarray, fit: np.ndarray) -> dict[str, np.ndarray]:
+    def _scores(
+        self, model: ResponseModel, x: np.ndarray, fit: np.ndarray
+    ) -> dict[str, np.ndarray]:
         with np.errstate(all="ignore"):
             found = model.distributions(x)
             return {
@@ -90,12 +96,12 @@ class Contest:
             }
 
     def _entry(
-        self, name: str, measure: str, model: Model, moot: bool = False
-    ) -> tuple[Entry, np.ndarray]:
+        self, name: str, measure: str, model: ResponseModel, moot: bool = False
+    ) -> tuple[FittedTheory, np.ndarray]:
         modes, converged = model.fit(self.whole)
         by_fold, each = model.refit(modes, self.whole, self.training)
         scores = self._scores(model, modes, self.dataset), self._scores(model, by_fold, self.fold)
-        return Entry(
+        return FittedTheory(
             name,
             measure,
             model,
@@ -107,14 +113,14 @@ class Contest:
         ), by_fold
 
     @cached_property
-    def _flat(self) -> tuple[Entry, np.ndarray]:
-        return self._entry("flat", "", Model(self.task, self.rules.theory_fit.priors))
+    def _flat(self) -> tuple[FittedTheory, np.ndarray]:
+        return self._entry("flat", "", ResponseModel(self.task, self.rules.theory_fit.priors))
 
     @property
-    def flat(self) -> Entry:
+    def flat(self) -> FittedTheory:
         return self._flat[0]
 
-    def references(self) -> list[Entry]:
+    def references(self) -> list[FittedTheory]:
         flat, by_fold = self._flat
         assert flat.modes is not None
         whole, folds = (
@@ -122,12 +128,12 @@ class Contest:
             flat.model.freed(by_fold, self.training),
         )
         scores = self._scores(*whole, self.dataset), self._scores(*folds, self.fold)
-        return [flat, Entry("free", "", whole[0], "", whole[1], *scores, flat.converged)]
+        return [flat, FittedTheory("free", "", whole[0], "", whole[1], *scores, flat.converged)]
 
     def measures(self) -> Sequence[str]:
         return UNCERTAINTIES if "confidence" in self.task.answers else ["mean"]
 
-    def theories(self, measures: Sequence[str]) -> Iterator[Entry]:
+    def theories(self, measures: Sequence[str]) -> Iterator[FittedTheory]:
         for name, theory in self.rules.models.items():
             stated = None if self.rules.fit_stability else stability_of(self.rules.stability, name)
             for measure in measures:
@@ -142,9 +148,9 @@ class Contest:
                     values[0], slopes[0, ..., 0]
                 ):
                     predictor = Predictor(*arguments, 0)
-                model = Model(self.task, self.rules.theory_fit.priors, predictor)
+                model = ResponseModel(self.task, self.rules.theory_fit.priors, predictor)
                 if undefined := (~np.isfinite(values[0])).any(axis=0).sum():
-                    yield Entry(
+                    yield FittedTheory(
                         name,
                         measure,
                         model,

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from causalcog.learning.devices.graphs import STATES
-from causalcog.learning.responses import NO_EDGE, belief_in, draw_states, with_lapses
+from causalcog.learning.measures.responses import NO_EDGE, belief_in, draw_states, with_lapses
 from causalcog.stats.optimise import minimise, within
 
 CHANCE = 1 / len(STATES)

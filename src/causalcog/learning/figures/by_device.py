@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from causalcog.labels import label, wrapped
-from causalcog.learning.charts import MODEL
 from causalcog.learning.devices.graphs import TYPE_NAMES, type_drawing
-from causalcog.learning.shares import ALL_DEVICES
-from causalcog.plotting import (
+from causalcog.learning.figures.charts import MODEL
+from causalcog.learning.measures.shares import ALL_DEVICES
+from causalcog.presentation.labels import label, wrapped
+from causalcog.presentation.plotting import (
     GREY,
     Axes,
     Captioned,

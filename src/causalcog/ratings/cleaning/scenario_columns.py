@@ -8,7 +8,7 @@ from causalcog.causal.scenario import Incomplete, checked_structure
 from causalcog.data.factors import sorted_levels
 from causalcog.data.raw import Raw
 from causalcog.data.spelling import value_key
-from causalcog.ratings.probabilities import read_probabilities
+from causalcog.ratings.cleaning.probabilities import read_probabilities
 from causalcog.study.columns import AXES, RATINGS
 from causalcog.study.schema import RatingsData
 from causalcog.study.structures import BUILT_IN, StructureKeys

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from causalcog.labels import wrapped
-from causalcog.plotting import GREY, Captioned, legend_below, new_figure, panels
+from causalcog.presentation.labels import wrapped
+from causalcog.presentation.plotting import GREY, Captioned, legend_below, new_figure, panels
 
 MAX_PANELS = 24
 

@@ -12,7 +12,6 @@ MODEL_LABELS = {
     "neuraths_ship": "Neurath's ship",
     "baseline": "Guessing",
 }
-UNCERTAINTIES = ("variance", "sd", "cv", "entropy")
 MEASURE_LABELS = {
     "mean": "mean",
     "variance": "variance",

@@ -1,0 +1,1 @@
+"""Fitting learning curves in Stan."""

@@ -1,0 +1,1 @@
+"""The parts that a learning study's figures share."""

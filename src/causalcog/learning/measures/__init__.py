@@ -1,0 +1,1 @@
+"""What is measured on people's responses, for several analyses to share."""

@@ -1,0 +1,1 @@
+"""How results are put into words and drawn. No fit depends on anything here."""

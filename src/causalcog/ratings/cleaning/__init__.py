@@ -1,0 +1,1 @@
+"""Turning a ratings study's files into one checked row for each trial."""

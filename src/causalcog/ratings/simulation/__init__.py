@@ -1,0 +1,1 @@
+"""Simulated ratings experiments, for examples and for planning a study."""
