@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from helpers import REAL_PEOPLE, analysed, cleaning, simulated_learning, simulated_ratings
 
-from causalcog.analyses import effects
-from causalcog.analyses.given import Given
+from causalcog.analyses.effects import tables as effects
+from causalcog.analyses.inputs import Inputs
 
 TWO_BY_TWO = {"factors": {"norm": ["broken", "kept"], "agent": ["a", "b"]}, "confidence": False}
 FACTORS = {"factors": ["agent", "norm"]}
@@ -123,7 +123,7 @@ def test_error_rates_for_people_who_differ(tmp_path, within, people, points):
     first = trials.drop_duplicates("participant").set_index("participant")
     study = trials["participant"].map(first.groupby(["agent", "norm"]).cumcount() % 200)
     results = [
-        effects.analyse(Given(found.design, {"clean": own}))
+        effects.analyse(Inputs(found.design, {"clean": own}))
         for _, own in trials.groupby(study.to_numpy())
     ]
     means = pd.concat(one["means"] for one in results)

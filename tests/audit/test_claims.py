@@ -1,10 +1,8 @@
 import pandas as pd
 import pytest
-from helpers import write_study
 
-from causalcog.audit.claims import KNOWN, NOT_REPRODUCED, REPRODUCED, audit
+from causalcog.audit.claims.tables import KNOWN, NOT_REPRODUCED, REPRODUCED, audit
 from causalcog.audit.published import Published
-from causalcog.commands.check import check
 from causalcog.errors import UserError
 
 ROWS = {"model": ["a", "b"], "r": [0.704, 0.2], "low95": [0.61, -0.1], "high95": [0.8, 0.5]}
@@ -74,12 +72,6 @@ def test_another_quantitys_interval_is_never_reproduced():
 def test_an_ambiguous_lookup_is_an_error():
     with pytest.raises(UserError, match="2 rows"):
         verdicts(published=".7", where={"model": ["a", "b"]})
-
-
-def test_a_mistyped_table_is_an_error(tmp_path):
-    (tmp_path / "p.yaml").write_text("claims: [{claim: a, published: 1, table: mean, column: n}]")
-    with pytest.raises(UserError, match=r"no table 'mean'. Did you mean 'means'"):
-        check(str(write_study(tmp_path, "", published="p.yaml")))
 
 
 @pytest.mark.parametrize(

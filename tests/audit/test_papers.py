@@ -6,8 +6,8 @@ import pytest
 from helpers import expected, planned_rules, run_workflow, table, write_study
 
 from causalcog.api import posterior
-from causalcog.audit.claims import NOT_REPRODUCED, REPRODUCED
-from causalcog.commands.check import clean_study
+from causalcog.audit.claims.tables import NOT_REPRODUCED, REPRODUCED
+from causalcog.cleaning import clean_study
 from causalcog.files import sha256
 from causalcog.learning.learners.ideal import BELIEFS
 from causalcog.study.load import data_paths, load_study, parse_study

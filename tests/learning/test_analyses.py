@@ -6,11 +6,11 @@ import pytest
 from helpers import analysed, simulated_learning
 from scipy import optimize
 
-from causalcog.analyses.given import Given
+from causalcog.analyses.inputs import Inputs
 from causalcog.audit.nam2023 import RowBootstrap, one_trial_behind
-from causalcog.learning.analyses import learners
-from causalcog.learning.analyses.contrasts import clustered_contrasts, mixed_logit_contrasts
-from causalcog.learning.analyses.switches import switch_tables
+from causalcog.learning.analyses.contrasts.tables import clustered_contrasts, mixed_logit_contrasts
+from causalcog.learning.analyses.learners import words as learners
+from causalcog.learning.analyses.switches.tables import switch_tables
 from causalcog.learning.learners.ideal import replay
 from causalcog.learning.measures.persistence import Responders
 from causalcog.learning.measures.responses import edge_responses
@@ -193,5 +193,5 @@ def test_a_learner_is_named_only_from_enough_responses(scored, best, words):
         "learners": pd.DataFrame(totals | {"best_for": best}),
         "learners_by_participant": pd.DataFrame({"task": ["judgment"], "trials": scored}),
     }
-    finding = next(learners.findings(Given(None, tables)))
+    finding = next(learners.findings(Inputs(None, tables)))
     assert words in getattr(finding, "text", finding)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import integrate, stats
 
 from causalcog.api import UserError, posterior
-from causalcog.learning.analyses.asymptotes import limits
+from causalcog.learning.analyses.asymptotes.tables import limits
 from causalcog.learning.devices import explanations
 from causalcog.learning.devices.events import Setting, events, joint_table, observation_likelihood
 from causalcog.learning.devices.graphs import devices, from_bits

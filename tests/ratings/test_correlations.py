@@ -6,7 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from causalcog.ratings.correlating import Correlating, compare, noise_ceilings, resampled_means
+from causalcog.ratings.analyses.correlations.correlating import (
+    Correlating,
+    compare,
+    noise_ceilings,
+    resampled_means,
+)
 from causalcog.stats.conditions import Conditions
 from causalcog.stats.correlation import pearson
 from causalcog.study.simulations import TENTHS

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from helpers import FIVE, REAL_PEOPLE, cleaning, grid_design, simulated_ratings
 
-from causalcog.analyses.given import Given, run_analyses
+from causalcog.analyses.inputs import Inputs
+from causalcog.analyses.running import run_analyses
+from causalcog.ratings.analyses.surfaces import tables as surfaces
 from causalcog.ratings.surface import knots
 from causalcog.ratings.surface.fit import fit_ratings
 from causalcog.ratings.surface.kernel import draw_slopes, jitter
@@ -100,8 +102,8 @@ def surface_tables(runner, folder, data, **keys):
     assert fit.diagnostics.converged
     save_draws(fit.draws, folder / "posterior.nc")
     settings = {"priors": RatingsPriors(), "repeated_measures": repeats, "seed": 1}
-    given = Given(found.design, found.tables, settings, posterior=folder / "posterior.nc")
-    return run_analyses(["ratings.analyses.surfaces"], given)[0]
+    inputs = Inputs(found.design, found.tables, settings, posterior=folder / "posterior.nc")
+    return run_analyses([surfaces], inputs)[0]
 
 
 @pytest.mark.heavy

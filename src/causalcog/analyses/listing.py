@@ -1,12 +1,10 @@
-"""The one list of analyses, in the order of a report's sections."""
+"""The one list of analyses, in the order of a report's sections.
 
-import ast
-import re
-from functools import cache
-from pathlib import Path
+Each is a folder. Its `tables.py` computes, its `words.py` writes its section of the report, and its
+`figures.py`, if it has one, draws.
+"""
 
-from causalcog.analyses.declaration import Analysis
-from causalcog.files import PACKAGE
+from causalcog.files import source_of
 
 ANALYSES = {
     "ratings": [
@@ -31,21 +29,12 @@ ANALYSES = {
         "learning.analyses.third_node",
         "learning.analyses.asymptotes",
         "learning.analyses.curves",
-        "audit.nam2023",
         "audit.claims",
     ],
 }
 
 
-def source_of(module: str) -> Path:
-    return PACKAGE.joinpath(*module.split(".")).with_suffix(".py")
-
-
-@cache
-def declared(module: str) -> Analysis:
-    """A module's declaration, read from its text."""
-    text = source_of(module).read_text(encoding="utf-8")
-    call = re.search(r"^ANALYSIS = (Analysis\((.*\)$|(?s:.*?)^\)))", text, re.MULTILINE)
-    assert call, f"{module} has no ANALYSIS"
-    keywords = ast.parse(call[1], mode="eval").body.keywords  # type: ignore[attr-defined]
-    return Analysis(**{one.arg: ast.literal_eval(one.value) for one in keywords})
+def modules_for(kind: str, part: str) -> list[str]:
+    """Name the `words` or the `figures` modules for one kind of study, without importing them."""
+    names = (f"causalcog.{analysis}.{part}" for analysis in ANALYSES[kind])
+    return [name for name in names if source_of(name).is_file()]

@@ -9,16 +9,17 @@ from typing import Any
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from causalcog.analyses.given import Given, seed_of
+from causalcog.analyses.inputs import Inputs
+from causalcog.analyses.running import seed_of
 from causalcog.api.strength import with_functions
 from causalcog.causal.theories import Theory
-from causalcog.commands.check import clean_study
+from causalcog.cleaning import clean_study
 from causalcog.data.screening import Cleaned
 from causalcog.errors import UserError
 from causalcog.learning.learners.comparison import LearnerComparison, with_own_learners
 from causalcog.learning.learners.declaration import Learner
 from causalcog.learning.learners.summary import learner_tables
-from causalcog.ratings.analyses import theories
+from causalcog.ratings.analyses.theories import tables as theories
 from causalcog.ratings.fitting.comparison import ComparisonSettings
 from causalcog.ratings.fitting.tables import theory_tables
 from causalcog.study.load import parse_study
@@ -47,12 +48,12 @@ def compare_theories(
     with that seed would give them. `keys` are those of a study file, and `models` are functions."""
     study, cleaned = _cleaned(data, "ratings", keys)
     cleaned.design.require("theories")
-    given = Given(cleaned.design, cleaned.tables, seed=seed_of("theories", seed))
-    if reason := theories.why_not(given):
+    inputs = Inputs(cleaned.design, cleaned.tables, seed=seed_of("theories", seed))
+    if reason := theories.why_not(inputs):
         raise UserError(reason)
     rules = replace(ComparisonSettings.of(dict(study)), models=with_functions(models))
     with threadpool_limits(1):
-        return theory_tables(given["clean"], given.design, rules, given.rng())
+        return theory_tables(inputs["clean"], inputs.design, rules, inputs.rng())
 
 
 def fit_learners(

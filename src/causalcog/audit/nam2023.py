@@ -10,14 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from causalcog.analyses.declaration import Analysis
-from causalcog.analyses.given import Given, Results
-from causalcog.learning.analyses import evidence
-from causalcog.learning.analyses.accuracy import accuracy_tables
-from causalcog.learning.analyses.contrasts import model_contrasts, summarise_draws
-from causalcog.learning.analyses.named_edge import named_edge_tables
-from causalcog.learning.analyses.switches import switch_tables
-from causalcog.learning.analyses.third_node import third_node_tables
+from causalcog.analyses.inputs import Inputs, Results
+from causalcog.learning.analyses.accuracy.tables import accuracy_tables
+from causalcog.learning.analyses.contrasts.tables import model_contrasts, summarise_draws
+from causalcog.learning.analyses.evidence import tables as evidence
+from causalcog.learning.analyses.named_edge.tables import named_edge_tables
+from causalcog.learning.analyses.switches.tables import switch_tables
+from causalcog.learning.analyses.third_node.tables import third_node_tables
 from causalcog.learning.devices.graphs import STATES, devices
 from causalcog.learning.learners.ideal import BELIEFS
 from causalcog.learning.measures.persistence import Responders
@@ -26,22 +25,15 @@ from causalcog.learning.measures.shares import Bootstrap, Shares
 from causalcog.study.columns import NODES
 from causalcog.tables import select
 
-ANALYSIS = Analysis(
-    title="As Nam et al. published them",
-    job="as_published",
-    on_request=True,
-    requires=("replay",),
-    needs=("clean", "replay"),
-    settings=("resamples", "seed"),
-    tables={
-        "as_published_accuracy": "",
-        "as_published_contrasts": "",
-        "as_published_switches": "",
-        "as_published_evidence": "",
-        "as_published_evidence_recovery": "",
-        "as_published_named_edge": "",
-        "as_published_third_node": "",
-    },
+REQUIRES = ("replay",)
+KEPT = (
+    "accuracy",
+    "contrasts",
+    "switches",
+    "evidence",
+    "evidence_recovery",
+    "named_edge",
+    "third_node",
 )
 FLOOR = 1e-9
 REDRAW_Z = 2.576  # one sampled response an edge lands this near its expectation 99% of the time
@@ -95,15 +87,15 @@ def floored(
     return {"log_likelihood": np.array([np.bincount(people.person, one) for one in logs])}
 
 
-def analyse(given: Given) -> Results:
+def analyse(inputs: Inputs) -> Results:
     rng, conditions, replay = (
-        given.rng(),
-        given.design.conditions_in_order,
-        one_trial_behind(given["replay"]),
+        inputs.rng(),
+        inputs.design.conditions_in_order,
+        one_trial_behind(inputs["replay"]),
     )
     edges, bootstrap = (
-        edge_responses(given["clean"], replay),
-        RowBootstrap(given.settings["resamples"], rng),
+        edge_responses(inputs["clean"], replay),
+        RowBootstrap(inputs.settings["resamples"], rng),
     )
     # The paper has no best guess, and so none was put a trial behind.
     tables = accuracy_tables(edges, bootstrap) | switch_tables(edges, bootstrap, conditions)
@@ -143,7 +135,6 @@ def analyse(given: Given) -> Results:
             [{"method": "floor", **counts, "participants": people.people}]
         )
         tables["evidence_recovery"] = evidence.recovery(
-            both, given["replay"], rng, {"floor": floored}
+            both, inputs["replay"], rng, {"floor": floored}
         )
-    named = {f"as_published_{name}": table for name, table in tables.items()}
-    return {name: table for name, table in named.items() if name in ANALYSIS.tables}
+    return {f"as_published_{name}": tables[name] for name in KEPT if name in tables}

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, NonNegativeFloat, field_validator, model_validator
 
+from causalcog.study.schema import Study
 from causalcog.validation import Strict, read_yaml, validate
 
 Printed = Annotated[str, Field(pattern=r"^[+-]?(\d+\.?\d*|\.\d+)$")]
@@ -133,3 +134,8 @@ class Published(Strict):
 
 def load_published(path: Path | str) -> Published:
     return validate(Published, read_yaml(Path(path), typed=False), path)
+
+
+def audited_tables(study: Study) -> set[str]:
+    """Name the tables that a study's published numbers are looked up in, if it lists any."""
+    return load_published(study.published).tables if study.published else set()

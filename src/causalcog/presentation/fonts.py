@@ -1,27 +1,14 @@
-"""Fonts for labels in scripts that the figures' own font lacks, and embedding fonts quickly."""
+"""Fonts for labels in scripts that the figures' own font lacks."""
 
 import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from fontTools import subset
 from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
-
-
-class _GlyphsAlone(subset.Options):
-    """A PDF places each glyph itself, and cutting the layout tables takes a third of its time."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self.drop_tables += ["GDEF", "GPOS", "GSUB", "MATH", "kern"]
-
-
-subset.Options = _GlyphsAlone  # matplotlib has no setting for this
 
 
 @cache

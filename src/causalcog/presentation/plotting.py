@@ -3,15 +3,13 @@
 matplotlib is imported with the first figure, so that a job that only computes does not wait for it.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-
-from causalcog.files import atomic
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -116,10 +114,8 @@ def legend_below(
     )
 
 
-def save_figure(
-    figure: Figure, stem: Path, simulated: bool, claim: Callable[[list[Path]], None]
-) -> None:
-    """As PDF and PNG. `claim` is told of both files first."""
+def save_figure(figure: Figure, stem: Path, simulated: bool) -> None:
+    """Save a figure as PDF and PNG, with a mark if its data are simulated."""
     from causalcog.presentation.fonts import cover_labels
 
     cover_labels(figure)
@@ -131,8 +127,6 @@ def save_figure(
     if engine := figure.get_layout_engine():
         engine.execute(figure)
     figure.set_layout_engine(None)
-    claim([stem.with_suffix(".pdf"), stem.with_suffix(".png")])
-    with atomic(stem.with_suffix(".pdf")) as scratch:
-        figure.savefig(scratch, metadata={"CreationDate": None})
-    with atomic(stem.with_suffix(".png")) as scratch:
-        figure.savefig(scratch, dpi=300, pil_kwargs={"compress_level": 3})
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    figure.savefig(stem.with_suffix(".pdf"), metadata={"CreationDate": None})
+    figure.savefig(stem.with_suffix(".png"), dpi=300, pil_kwargs={"compress_level": 3})

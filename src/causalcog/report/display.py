@@ -1,12 +1,11 @@
 """Tables as readers see them: their words for names, and one precision down each column."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
-from causalcog.analyses.declaration import Section
 from causalcog.grammar import counted
 from causalcog.presentation.labels import MEASURE_LABELS, MODEL_LABELS, capitalised, label, term
 from causalcog.presentation.prose import number
@@ -92,7 +91,7 @@ def for_readers(table: pd.DataFrame) -> pd.DataFrame:
     return result
 
 
-def sample_sentence(sample: pd.DataFrame, lead: str) -> str:
+def sample_sentence(sample: pd.DataFrame, opening: str) -> str:
     totals = sample.set_index("quantity")["value"]
     read, people, trials = (
         totals[name] for name in ("participants_read", "participants", "trials")
@@ -100,9 +99,9 @@ def sample_sentence(sample: pd.DataFrame, lead: str) -> str:
     excluded = f", after excluding {read - people:,.0f} of the {read:,.0f} in the data" * bool(
         read > people
     )
-    return f"{lead} {counted(trials, 'trial')} from {counted(people, 'participant')}{excluded}."
+    return f"{opening} {counted(trials, 'trial')} from {counted(people, 'participant')}{excluded}."
 
 
-def left_out_table(design: Design, sections: Iterable[Section]) -> pd.DataFrame:
-    reasons = design.left_out | {one.name: one.left_out for one in sections if one.left_out}
+def left_out_table(design: Design, outcomes: Mapping[str, str]) -> pd.DataFrame:
+    reasons = design.left_out | {name: why for name, why in outcomes.items() if why}
     return pd.DataFrame(reasons.items(), columns=["analysis", "reason"], dtype=str)

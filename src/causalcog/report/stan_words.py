@@ -1,14 +1,14 @@
 """What a report says of any Stan fit, from the tables of `parameter_tables`."""
 
-from causalcog.analyses.declaration import Caution
-from causalcog.analyses.given import Findings, Given
+from causalcog.analyses.inputs import Inputs
 from causalcog.grammar import listed
+from causalcog.presentation.findings import Caution, Findings
 
 PRIOR_CONFLICT = 0.01
 
 
-def convergence(given: Given) -> str:
-    fit = given["diagnostics"].iloc[0]
+def convergence(inputs: Inputs) -> str:
+    fit = inputs["diagnostics"].iloc[0]
     retried = f", at attempt {fit.attempt}" if fit.attempt > 1 else ""
     return (
         f"The fit converged{retried}: R-hat was at most {fit.max_rhat:.3f}, effective sample sizes "
@@ -17,17 +17,17 @@ def convergence(given: Given) -> str:
     )
 
 
-def sampling(given: Given) -> str:
-    fit = given["diagnostics"].iloc[0]
+def sampling(inputs: Inputs) -> str:
+    fit = inputs["diagnostics"].iloc[0]
     return (
         f"We sampled with CmdStan {fit.cmdstan}: {fit.chains} chains of {fit.draws:,} draws after "
         f"{fit.warmup:,} of warm-up, with a target acceptance rate of {fit.adapt_delta:g}. "
-        f"{convergence(given)}"
+        f"{convergence(inputs)}"
     )
 
 
-def prior_conflicts(given: Given) -> Findings:
-    rows = given["parameters"].query("prior_tail < @PRIOR_CONFLICT").itertuples()
+def prior_conflicts(inputs: Inputs) -> Findings:
+    rows = inputs["parameters"].query("prior_tail < @PRIOR_CONFLICT").itertuples()
     names = [f"{r.parameter}{f' ({r.level})' if r.level else ''} = {r.median:.3g}" for r in rows]
     if names:
         yield Caution(words="a prior conflicts with the data")

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from causalcog.analyses.given import Given
+from causalcog.analyses.inputs import Inputs
 from causalcog.learning.devices.graphs import STATES, devices, type_of
 from causalcog.learning.devices.options import candidate_flags
 from causalcog.learning.learners.ideal import BELIEFS, GUESSES
@@ -86,8 +86,8 @@ def _replayed(edges: pd.DataFrame, replay: pd.DataFrame) -> pd.DataFrame:
     return edges[[*KEY, "evidence"]].merge(replay, how="left", on=[*KEY, "evidence"])
 
 
-def edges_of(given: Given) -> pd.DataFrame:
-    return edge_responses(given["clean"], given["replay"])
+def edges_of(inputs: Inputs) -> pd.DataFrame:
+    return edge_responses(inputs["clean"], inputs["replay"])
 
 
 def model_beliefs(edges: pd.DataFrame, replay: pd.DataFrame) -> np.ndarray:

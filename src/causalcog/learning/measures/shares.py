@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, stdtrit
 
-from causalcog.analyses.given import Given
+from causalcog.analyses.inputs import Inputs
 from causalcog.stats.bootstrap import by_participant, percentile_intervals, resample_ratios
 
 POOLED, ALL_DEVICES = "(all)", "all"
@@ -47,8 +47,8 @@ class Bootstrap:
     rng: np.random.Generator
 
     @classmethod
-    def of(cls, given: Given) -> Self:
-        return cls(given.settings["resamples"], given.rng())
+    def of(cls, inputs: Inputs) -> Self:
+        return cls(inputs.settings["resamples"], inputs.rng())
 
     def shares(self, rows: pd.DataFrame, by: list[str]) -> Shares:
         """The mean of `hit` in each group, with participants resampled."""

@@ -1,0 +1,1 @@
+"""The mean of each condition, with main effects, interactions and simple effects."""

@@ -1,0 +1,1 @@
+"""Recomputing each published number from this run's tables, and judging it."""

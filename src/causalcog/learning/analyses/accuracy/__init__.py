@@ -1,0 +1,1 @@
+"""How often people, and the ideal learner in expectation, get an edge right."""

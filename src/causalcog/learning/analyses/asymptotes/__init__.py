@@ -1,0 +1,1 @@
+"""The accuracy that endless trials without interventions would allow."""

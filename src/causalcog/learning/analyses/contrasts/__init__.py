@@ -1,0 +1,1 @@
+"""Differences in accuracy between each pair of conditions, in logits."""

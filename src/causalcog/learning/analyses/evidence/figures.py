@@ -1,0 +1,57 @@
+"""Draws the figures of the section "Which evidence people used"."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from causalcog.analyses.inputs import Inputs
+from causalcog.learning.analyses.evidence.tables import RECOVERY_LAPSES
+from causalcog.presentation.plotting import (
+    GREY,
+    PALETTE,
+    Captioned,
+    as_percent,
+    legend_below,
+    new_figure,
+)
+from causalcog.tables import select
+
+
+def figures(inputs: Inputs) -> Iterator[Captioned]:
+    figure = new_figure(3.1)
+    left, right = figure.subplots(1, 2, width_ratios=[3, 2])
+    lead = np.sort(select(inputs["evidence_by_participant"], method="persistence")["difference"])
+    palette = {"explanations": PALETTE[1], "both": PALETTE[2]}
+    for colour, part in zip(palette.values(), (lead.clip(0), lead.clip(max=0))):
+        left.stairs(part, fill=True, color=colour)
+    left.axhline(0, color=GREY, linewidth=0.6)
+    left.locator_params("x", integer=True)
+    left.set(
+        title="People who saw both kinds of evidence",
+        xlabel="Participants, in order",
+        ylabel="Log likelihood:\nexplanations alone minus both",
+    )
+    for truth, colour in palette.items():
+        for method, style, words in (
+            ("persistence", "o-", "allowed for"),
+            ("shared_lapse", "x--", "ignored"),
+        ):
+            rows = select(inputs["evidence_recovery"], truth=truth, method=method)
+            share = rows["favours_explanations"] / rows["participants"]
+            right.plot(
+                rows["lapse"], share, style, color=colour, label=f"Use {truth}; repeats {words}"
+            )
+    as_percent(right)
+    right.set(
+        title="Simulated people",
+        xlabel="True lapse rate",
+        ylabel="Classed as using\nexplanations alone",
+        xticks=RECOVERY_LAPSES,
+        ylim=(-0.04, 1.04),
+    )
+    legend_below(figure, right, columns=2)
+    caption = (
+        "Left: which learner describes each person better; above zero favours explanations alone. "
+        "Right: how simulated people are classed, who repeat their answers as often as these did."
+    )
+    yield Captioned("evidence", figure, caption)

@@ -1,0 +1,1 @@
+"""Which simple learner describes each person's judgments, and their choice of tests."""

@@ -1,0 +1,65 @@
+"""Words the section "Which learner describes each person" from its tables."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import bdtr
+
+from causalcog.analyses.inputs import Inputs
+from causalcog.grammar import counted
+from causalcog.presentation.findings import Findings, Headline, Place
+from causalcog.presentation.labels import label
+
+TITLE = "Which learner describes each person"
+TABLES = {
+    "learners": "Each learner, summed over people",
+    "learners_by_condition": "The share of people whom each describes best",
+    "learner_parameters": "Their parameters",
+}
+TASKS = {"judgment": "judgments", "test": "choices of test"}
+ENOUGH_TRIALS = 8  # with fewer, BIC charges under 2 for a parameter, which chance alone repays
+
+
+def _closest(learners: pd.DataFrame, what: str) -> str:
+    rows = learners.sort_values("best_for", ascending=False, kind="stable")
+    most, people = rows["best_for"].iloc[0], counted(rows["participants"].iloc[0], "participant")
+    text = (
+        f"{label(rows['model'].iloc[0])} best describes the {what} of {_people(most)} of {people}"
+    )
+    if len(rows) > 1 and (second := rows["best_for"].iloc[1]):
+        # The sign test, among those whom either describes.
+        clear = 2 * bdtr(round(second), round(most + second), 0.5) < 0.05
+        tied = rows["model"][1:][np.isclose(rows["best_for"][1:], second)]
+        runner_up = label(tied.iloc[0]) if len(tied) == 1 else f"each of {len(tied)} others"
+        text += f", {'clearly' if clear else 'which is not clearly'} more than the "
+        text += f"{_people(second)} for {runner_up}"
+    return f"{text}."
+
+
+def findings(inputs: Inputs) -> Findings:
+    scored = inputs["learners_by_participant"].groupby("task")["trials"].median()
+    for task, rows in inputs["learners"].groupby("task"):
+        if scored[task] < ENOUGH_TRIALS:
+            yield (
+                f"People's {TASKS[task]} are too few to tell learners apart: the median person "
+                f"has {scored[task]:g} that could be scored."
+            )
+        else:
+            yield Headline(Place.LEARNERS, _closest(rows, TASKS[task]))
+    yield (
+        "A count means little where learners mimic one another, which the target `recovery` shows."
+    )
+    for why, rows in inputs["learners_left_out"].groupby("reason", sort=False):
+        yield f"Not fitted, since {why}: {'; '.join(rows['model'].map(label))}."
+
+
+def _people(count: float) -> str:
+    """A person whom several learners describe equally well is shared among them."""
+    return f"{count:.1f}".removesuffix(".0")
+
+
+def methods(inputs: Inputs) -> str:
+    return (
+        "Bounded learners were fitted to each person by maximum likelihood, and compared by BIC. A "
+        "response that was partial or had a loop was not scored, and left the learner's last "
+        "answer as it was."
+    )

@@ -1,0 +1,1 @@
+"""The ideal learner's beliefs after every trial."""

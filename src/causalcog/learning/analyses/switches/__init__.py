@@ -1,0 +1,1 @@
+"""Changes to and from the correct edge, beside what accuracy alone would give."""

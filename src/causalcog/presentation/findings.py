@@ -1,0 +1,50 @@
+"""The kinds of sentence that an analysis can give a report, and the order of the first screen."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum, auto
+
+
+class Place(IntEnum):
+    """The order in which findings compete for the first screen, from first to last."""
+
+    CONFOUNDED = auto()
+    THEORY_VERDICT = auto()
+    THEORY_FIT = auto()
+    ACCURACY = auto()
+    EFFECTS = auto()
+    PARTLY_CONFOUNDED = auto()
+    SECOND_RESPONSE = auto()
+    ACCURACY_BESIDE_EFFECTS = auto()
+    LEARNERS = auto()
+    CONTRASTS = auto()
+    AUDIT = auto()
+    TRENDS = auto()
+    FURTHER_EFFECTS = auto()
+    INFORMATION = auto()
+    THEORY_FIT_TO_CONFIDENCE = auto()
+    EVIDENCE = auto()
+    EDGES_BESIDE_CHOICES = auto()
+    FURTHER_TRENDS = auto()
+    CURVES = auto()
+    EFFECTS_BESIDE_A_SURFACE = auto()
+    CORRELATIONS = auto()
+    WHOLE_GRAPHS = auto()
+
+
+@dataclass(frozen=True)
+class Headline:
+    """A finding that may go on the first screen, as well as in its own section."""
+
+    place: Place
+    text: str
+
+
+@dataclass(frozen=True)
+class Caution:
+    """A few words for the first screen on why a result might not be trusted."""
+
+    words: str
+
+
+type Findings = Iterator[str | Headline | Caution]

@@ -1,0 +1,63 @@
+"""Computes the tables of the section "Correlations with the theories"."""
+
+import numpy as np
+import pandas as pd
+
+from causalcog.analyses.inputs import Inputs, Results
+from causalcog.ratings.analyses.correlations.correlating import (
+    Correlating,
+    Draws,
+    compare,
+    consistency,
+    noise_ceilings,
+    resampled_means,
+)
+from causalcog.stats.conditions import Conditions
+from causalcog.stats.correlation import MIN_CONDITIONS
+from causalcog.study.columns import RATINGS
+
+REQUIRES = ("theories", "predictions")
+
+
+def why_not(inputs: Inputs) -> str | None:
+    if inputs["design"]["cells"].max() < MIN_CONDITIONS:
+        return f"A correlation needs at least {MIN_CONDITIONS} conditions in a structure."
+    return None
+
+
+def analyse(inputs: Inputs) -> Results:
+    trials, responses = (
+        inputs["clean"],
+        [name for name in inputs.design.responses if name in RATINGS],
+    )
+    conditions = Conditions.of(trials, inputs.design.conditions)
+    correlating = Correlating.of(conditions.table, inputs["predictions"])
+    raw = resampled_means(trials, responses, conditions, inputs.settings["resamples"], inputs.rng())
+    bases = {"posterior": _fitted_means(inputs, conditions, raw)} if inputs.posterior else {}
+    found = {
+        basis: correlating.correlate(means, basis)
+        for basis, means in (bases | {"cell_means": raw}).items()
+    }
+    tables = {
+        "correlations": pd.concat([rows for rows, _ in found.values()]),
+        "noise_ceiling": noise_ceilings(trials, responses, conditions),
+    }
+    basis, (rows, r) = next(iter(found.items()))
+    if rows["r"].notna().any():
+        tables["comparisons"], tables["consistency"] = compare(rows, r), consistency(rows)
+        tables["ranking"] = correlating.rank(bases.get(basis, raw), basis)
+    return tables
+
+
+def _fitted_means(inputs: Inputs, conditions: Conditions, raw: Draws) -> Draws:
+    # Imported here: most studies have no surface, and xarray is slow to load.
+    from causalcog.ratings.surface.posterior import Surfaces
+    from causalcog.stats.stan.draws import load_posterior
+
+    repeats = inputs.settings["repeated_measures"]
+    fitted = Surfaces(
+        load_posterior(inputs.posterior), inputs["clean"], inputs.design, repeats, inputs.rng()
+    )
+    cell = np.empty(len(conditions), dtype=int)
+    cell[conditions.of_trial] = fitted.grid.of_trial
+    return {name: fitted.means[:, r, cell] + 0 * raw[name][0] for r, name in enumerate(raw)}

@@ -1,0 +1,75 @@
+"""Words the section "Correlations with the theories" from its tables."""
+
+import pandas as pd
+
+from causalcog.analyses.inputs import Inputs
+from causalcog.grammar import listed
+from causalcog.presentation.findings import Findings, Headline, Place
+from causalcog.presentation.labels import label
+from causalcog.presentation.prose import PLAIN
+from causalcog.study.columns import MAIN_MEASURE
+from causalcog.tables import select
+
+TITLE = "Correlations with the theories"
+TABLES = {
+    "correlations": "Every correlation",
+    "ranking": "Correlations over all structures together",
+    "comparisons": "Each pair of theories: the difference in r, and P(the first is higher)",
+    "noise_ceiling": "Noise ceilings of the correlations with raw means",
+}
+ENOUGH_CONDITIONS = 8  # for a correlation to be a finding
+
+
+def main_correlations(inputs: Inputs) -> pd.DataFrame:
+    return select(inputs["correlations"], basis=inputs["correlations"]["basis"].iloc[0])
+
+
+def findings(inputs: Inputs) -> Findings:
+    rows = main_correlations(inputs).dropna(subset="r")
+    rows = rows[rows["measure"] == rows["response"].map(MAIN_MEASURE)]
+    enough = rows[rows["n_cells"] >= ENOUGH_CONDITIONS]
+    if enough.empty:
+        yield (
+            f"With under {ENOUGH_CONDITIONS} conditions in a structure, a correlation says "
+            f"little, and none is a finding."
+        )
+    for response in enough["response"].unique():
+        for structure, own in select(enough, response=response).groupby("structure"):
+            yield Headline(
+                Place.CORRELATIONS, _leader(own, inputs["comparisons"], structure, response)
+            )
+    if "vignette" in inputs["clean"] and len(enough):
+        yield "These intervals are for the vignettes that were used."
+
+
+def _leader(rows: pd.DataFrame, comparisons: pd.DataFrame, structure: str, response: str) -> str:
+    top = rows[rows["r"] >= rows["r"].max() - 1e-6]
+    first, names = top.iloc[0], listed(top["model"].map(label))
+    r = f"r = {PLAIN.value(first, 'r')} over {first['n_cells']} conditions"
+    where = f"In the {structure.replace('_', ' ')} structure,"
+    if not first["low95"] > 0:
+        return (
+            f"{where} no theory's correlation with {response} is clearly above zero; the "
+            f"highest is {r}, for {names}."
+        )
+    pairs = select(comparisons, structure=structure, response=response, measure=first["measure"])
+    unclear = pairs[(pairs["low95"] <= 0) & (pairs["high95"] >= 0)]
+    close = {
+        *unclear.loc[unclear["model"] == first["model"], "other"],
+        *unclear.loc[unclear["other"] == first["model"], "model"],
+    }
+    if rivals := [label(one) for one in rows["model"] if one in close - set(top["model"])]:
+        return (
+            f"{where} {response} correlates with {names} at {r}, with no clear lead over "
+            f"{listed(rivals, 'or')}."
+        )
+    return f"{where} {response} correlates most closely with {names}: {r}."
+
+
+def methods(inputs: Inputs) -> str:
+    raw = (
+        f"raw condition means, with intervals from {inputs.settings['resamples']:,} "
+        f"resamples of participants"
+    )
+    fitted = "the mean ratings of every posterior draw, and with the " * bool(inputs.posterior)
+    return f"Within each structure, we correlated predictions with {fitted or 'the '}{raw}."

@@ -1,0 +1,1 @@
+"""Whether the fitted Gaussian process could have produced the data."""

@@ -1,0 +1,1 @@
+"""Every theory's predictions, at the study's own stability."""

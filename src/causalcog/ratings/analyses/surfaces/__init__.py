@@ -1,0 +1,1 @@
+"""The mean rating and its slopes in every cell, and the trend along each probability."""

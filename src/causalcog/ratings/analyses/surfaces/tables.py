@@ -1,0 +1,96 @@
+"""Computes the tables of the section "Ratings across probabilities"."""
+
+import numpy as np
+import pandas as pd
+
+from causalcog.analyses.inputs import Inputs, Results
+from causalcog.presentation.labels import term
+from causalcog.ratings.surface.posterior import Surfaces
+from causalcog.stats.intervals import summarise_posterior
+from causalcog.stats.stan.draws import load_posterior
+
+REQUIRES = ("surfaces",)
+SLOPES = ("slope_focal", "slope_alternate")
+SIMULTANEOUS = 0.975  # the slopes and the trends share 5%
+
+
+def analyse(inputs: Inputs) -> Results:
+    trials, responses, repeats = (
+        inputs["clean"],
+        list(inputs.design.responses),
+        inputs.settings["repeated_measures"],
+    )
+    fitted = Surfaces(
+        load_posterior(inputs.posterior), trials, inputs.design, repeats, inputs.rng()
+    )
+    grid, ratings = fitted.grid, trials[responses]
+    columns = {
+        "n": grid.cells.totals(ratings.notna()).astype(int),
+        "observed": grid.cells.means(ratings),
+    }
+    columns |= {f"mean_{k}": v for k, v in summarise_posterior(fitted.means, 95).items()}
+    rated, slopes = columns["n"] > 0, []
+    for axis, name in enumerate(SLOPES):
+        varies = grid.shape[axis + 1] > 1  # or only the prior would speak
+        draws = fitted.slopes(axis) if varies else fitted.means
+        slope = summarise_posterior(draws, 95)
+        slope["sign"] = (slope["low95"] > 0).astype(float) - (slope["high95"] < 0)
+        columns |= {f"{name}_{k}": v if varies else v * np.nan for k, v in slope.items()}
+        slopes += [draws[:, rated]] * varies
+    trends, changes = _trends(fitted, rated)
+    if repeats == "weight":  # among so many slopes, some would be clear by chance
+        of_slope = np.tile(np.array(responses)[np.nonzero(rated)[0]], len(slopes))
+        sloping = {
+            *of_slope[_simultaneously_clear(np.hstack(slopes))],
+            *trends["response"][_simultaneously_clear(changes)],
+        }
+        for name in SLOPES:
+            columns[f"{name}_sign"] *= np.isin(responses, list(sloping))[:, None]
+            columns[f"{name}_sign"] += 0  # no negative zeros
+
+    parts = (
+        grid.cells.table.assign(response=name, **{k: v[number] for k, v in columns.items()})
+        for number, name in enumerate(responses)
+    )
+    table = pd.concat(parts).assign(
+        surface=lambda rows: rows.index // (grid.shape[1] * grid.shape[2])
+    )
+    order = [*grid.surfaces, "response", *grid.axes, *columns]
+    return {
+        "surfaces": table.sort_values("surface", kind="stable")[order],
+        "trends": trends,
+    }
+
+
+def _simultaneously_clear(draws: np.ndarray) -> np.ndarray:
+    """Which columns' intervals exclude zero, once all are widened to hold together."""
+    median, sd = np.median(draws, axis=0), draws.std(axis=0)
+    farthest = (abs(draws - median) / sd).max(axis=1, initial=0)
+    return abs(median) / sd > np.quantile(farthest, SIMULTANEOUS)
+
+
+def _trends(fitted: Surfaces, rated: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
+    """Of a plane through the mean ratings of the cells that have data, and each row's draws."""
+    grid, rows, draws = fitted.grid, list[tuple](), np.empty((len(fitted.means), 0))
+    axes = [axis for axis, levels in zip(grid.axes, grid.levels) if len(levels) > 1]
+    x = grid.cells.table[axes].to_numpy()
+    surface = np.arange(len(x)) // (grid.shape[1] * grid.shape[2])
+    for r, response in enumerate(fitted.design.responses):
+        for s, name in enumerate(grid.names(term)):
+            used = rated[r] & (surface == s)
+            plane = np.column_stack([x[used], np.ones(used.sum())])
+            if used.any() and np.linalg.matrix_rank(plane) > len(axes):
+                changes = (
+                    fitted.means[:, r, used]
+                    @ np.linalg.pinv(plane)[:-1].T
+                    * np.ptp(x[used], axis=0)
+                )
+                summary, draws = summarise_posterior(changes, 95), np.hstack([draws, changes])
+                rows += zip(
+                    [response] * 2,
+                    [name] * 2,
+                    axes,
+                    *(summary[k] for k in ("median", "low95", "high95")),
+                )
+    columns = ["response", "surface", "along", "change", "low95", "high95"]
+    return pd.DataFrame(rows, columns=columns), draws

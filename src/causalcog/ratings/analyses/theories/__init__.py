@@ -1,0 +1,1 @@
+"""Which theory predicts people whom it has not seen, and whether any accounts for the data."""

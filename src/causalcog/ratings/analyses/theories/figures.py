@@ -1,0 +1,132 @@
+"""Draws the figures of the section "Which theory fits"."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from causalcog.analyses.inputs import Inputs
+from causalcog.presentation.labels import MEASURE_LABELS, label, wrapped
+from causalcog.presentation.plotting import (
+    GREY,
+    PALETTE,
+    Captioned,
+    colours,
+    dodge,
+    legend_below,
+    marker,
+    new_figure,
+    panels,
+)
+from causalcog.presentation.prose import Scale
+from causalcog.ratings.analyses.theories.words import ranked_theories
+from causalcog.ratings.fitting.comparison import REFERENCES
+from causalcog.tables import select
+
+VERDICT_COLOURS = {
+    "best": PALETTE[2],
+    "tied": PALETTE[1],
+    "worse": PALETTE[0],
+    "no_evidence": GREY,
+    "": "0.1",
+}
+
+
+def figures(inputs: Inputs) -> Iterator[Captioned]:
+    if not len(inputs["theory_means"]):
+        return
+    responses, scored = (
+        list(inputs["theories"]["response"].unique()),
+        inputs["theories"].dropna(subset="elpd"),
+    )
+    models = [*ranked_theories(inputs, responses[-1])["model"].unique(), *REFERENCES]
+    measures = [one for one in scored["measure"].unique() if one]
+    figure = new_figure(
+        1.1 + len(models) * (0.27 + 0.04 * len(measures)), 7 if len(responses) > 1 else 5
+    )
+    axes = panels(figure, len(responses), 3, sharey=True)
+    for panel, response in zip(axes, responses):
+        panel.axvline(0, color=GREY, linewidth=0.6)
+        for (verdict, measure), rows in select(scored, response=response).groupby(
+            ["verdict", "measure"]
+        ):
+            shape = measures.index(measure) if measure else 0
+            y = pd.Index(models).get_indexer(rows["model"]) + (
+                dodge(len(measures))[shape] if measure else 0
+            )
+            x, colour = rows["elpd_difference"], VERDICT_COLOURS[verdict]
+            panel.hlines(y, x - 2 * rows["se"], x + 2 * rows["se"], colour, linewidth=1)
+            panel.plot(
+                x,
+                y,
+                marker(shape),
+                color=colour,
+                markersize=4,
+                label=label(verdict or "reference") if not shape else None,
+            )
+        panel.set(
+            title=label(response),
+            ylim=(len(models) - 0.5, -0.5),
+            xlabel="Log likelihood,\nfrom the top theory",
+        )
+    axes[0].set_yticks(
+        range(len(models)),
+        [
+            {"flat": "Conditions ignored", "free": "A mean for each"}.get(one) or wrapped(one, 22)
+            for one in models
+        ],
+    )
+    for shape, measure in enumerate(measures * (len(measures) > 1)):
+        axes[-1].plot(
+            [],
+            [],
+            marker(shape),
+            mfc="none",
+            color="0.1",
+            markersize=4,
+            label=label(MEASURE_LABELS[measure]),
+        )
+    legend_below(figure, *axes)
+    caption = (
+        "How well each theory predicts held-out participants, beside the top theory, with two "
+        "standard errors either way. Further right is better."
+    )
+    yield Captioned(
+        "theories", figure, caption + " Shapes are measures of uncertainty." * (len(measures) > 1)
+    )
+    yield _against_means(inputs)
+
+
+def _against_means(inputs: Inputs) -> Captioned:
+    groups = inputs["theory_means"].groupby("response", sort=False)
+    figure = new_figure(3.6, 7 if len(groups) > 1 else 4.4)
+    axes, palette = (
+        panels(figure, len(groups), 3),
+        colours(inputs["theory_means"]["structure"].unique()),
+    )
+    for panel, (response, rows) in zip(axes, groups):
+        scale = Scale.of(inputs.design.responses[response])
+        predicted, observed = (
+            scale.low + scale.span * rows[one] for one in ("predicted", "observed")
+        )
+        panel.axline((observed.mean(), observed.mean()), slope=1, color=GREY, linewidth=0.6)
+        for shape, (structure, colour) in enumerate(palette.items()):
+            own = rows["structure"] == structure
+            style: dict = {
+                "color": colour,
+                "markersize": 3 if len(rows) > 50 else 5,
+                "alpha": 0.7,
+                "mew": 0,
+            }
+            panel.plot(
+                predicted[own], observed[own], marker(shape), label=wrapped(structure, 22), **style
+            )
+        panel.locator_params(nbins=5)
+        what = "share of choices" if response == "choice" else f"mean {response}"
+        what += " (%)" * (inputs.design.responses[response].kind in ("choice", "binary"))
+        panel.set(xlabel=f"Predicted by {label(rows['model'].iloc[0])}", ylabel=f"Observed {what}")
+    legend_below(figure, *axes, columns=4 if len(groups) > 1 else 2)
+    caption = (
+        "Each condition's observed mean against the top theory's. A perfect fit would lie on the "
+        "line, up to noise."
+    )
+    return Captioned("theory_means", figure, caption)

@@ -1,0 +1,22 @@
+"""Computes the tables of the section "Which theory fits"."""
+
+from causalcog.analyses.inputs import Inputs, Results
+from causalcog.ratings.fitting.comparison import FOLDS, ComparisonSettings
+from causalcog.ratings.fitting.tables import theory_tables
+
+REQUIRES = ("theories",)
+
+
+def why_not(inputs: Inputs) -> str | None:
+    trials = inputs["clean"]
+    if trials["participant"].nunique() < FOLDS:
+        return f"Cross-validation needs {FOLDS} participants."
+    if "choice" not in trials and len(trials[inputs.design.scenario].drop_duplicates()) < 2:
+        return "All trials are of one scenario, so theories cannot differ."
+    return None
+
+
+def analyse(inputs: Inputs) -> Results:
+    return theory_tables(
+        inputs["clean"], inputs.design, ComparisonSettings.of(inputs.settings), inputs.rng()
+    )

@@ -1,0 +1,162 @@
+"""Words the section "Which theory fits" from its tables."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from causalcog.analyses.inputs import Inputs
+from causalcog.grammar import listed
+from causalcog.presentation.findings import Caution, Findings, Headline, Place
+from causalcog.presentation.labels import MEASURE_LABELS, label
+from causalcog.presentation.prose import PLAIN, Scale, number, p_value
+from causalcog.ratings.fitting.comparison import FOLDS
+from causalcog.ratings.fitting.tables import REFITS
+from causalcog.tables import select
+
+TITLE = "Which theory fits"
+TABLES = {
+    "theories": "Each theory, scored on held-out participants",
+    "theory_parameters": "Their parameters",
+    "theory_explained": "The share of real variation between conditions that the top one explains",
+}
+ALPHA = 0.05
+WHAT = {"both": "judgment and confidence", "choice": "the choices"}
+WHOLE_PERCENT = Scale(0, 100, 0, "%")
+
+
+def ranked_theories(inputs: Inputs, response: str) -> pd.DataFrame:
+    rows = select(inputs["theories"], response=response).query("verdict != ''")
+    return rows.sort_values("elpd", ascending=False, kind="stable")
+
+
+def _verdict(rows: pd.DataFrame, what: str) -> str:
+    top, best = rows.iloc[0], rows.drop_duplicates("model")
+    if top["verdict"] == "no_evidence":
+        return f"no theory predicts {what} clearly better than one that ignores the conditions"
+    if len(tied := best[best["verdict"] != "worse"]) > 1:
+        return (
+            f"{listed(tied['model'].map(label))} predict {what} about equally well, and these "
+            f"data do not choose among them"
+        )
+    if top["verdict"] != "best":
+        return (
+            f"{label(top['model'])} leads in predicting {what}, but is not clearly better than "
+            f"ignoring the conditions"
+        )
+    lead = (
+        f", ahead of {label(best.iloc[1]['model'])} by "
+        f"{number(-best.iloc[1]['elpd_difference'], 1)} "
+        f"(SE {number(best.iloc[1]['se'], 1)}) "
+        "in held-out log likelihood"
+        if len(best) > 1
+        else ""
+    )
+    return f"{label(top['model'])} predicts {what} best{lead}"
+
+
+def findings(inputs: Inputs) -> Findings:
+    responses = list(inputs["theories"]["response"].unique())
+    for response in sorted(responses, key=lambda name: name != "both"):
+        rows, what = ranked_theories(inputs, response), WHAT.get(response, response)
+        if rows.empty:
+            yield Headline(Place.THEORY_VERDICT, f"No theory could be fitted to {what}.")
+            continue
+        text, tested = _verdict(rows, what), rows["p_misfit"].dropna()
+        if all_misfit := len(tested) == len(rows) and (tested < ALPHA).all():
+            text = (
+                f"No theory accounts for {what}: each misfits the condition means "
+                f"({p_value(tested.max())} at best). Of those tried, {text}"
+            )
+        text = f"{text[0].upper()}{text[1:]}."
+        main = response in ("both", "choice") or "both" not in responses
+        yield Headline(Place.THEORY_VERDICT, text) if main or all_misfit else text
+        if response != "both" and rows["verdict"].iloc[0] != "no_evidence":
+            for headline in _how_well(inputs, response, what):
+                yield headline.text if all_misfit and not main else headline
+    if len(parameters := inputs["theory_parameters"]):
+        yield from _stability(parameters.iloc[:1])
+    for note, rows in (
+        inputs["theories"].query("note != ''").drop_duplicates(["model", "measure"]).groupby("note")
+    ):
+        names = (
+            label(m) + f" by its {MEASURE_LABELS[one]}" * (one != "mean")
+            for m, one in zip(rows["model"], rows["measure"])
+        )
+        yield (
+            f"Left out of the comparison, since it "
+            f"{'is ' * note.startswith('undefined')}{note}: {listed(names)}."
+        )
+        if note == "did not converge":
+            yield Caution(words="a theory's fit did not converge")
+
+
+def _how_well(inputs: Inputs, response: str, what: str) -> Iterator[Headline]:
+    shares = inputs["theory_explained"]
+    for _, row in (
+        select(shares, response=response).dropna(subset="share").iterrows() if len(shares) else ()
+    ):
+        p = select(
+            inputs["theories"], response=response, model=row["model"], measure=row["measure"]
+        )["p_misfit"].iloc[0]
+        fit = (
+            "this design is too small to test its fit"
+            if np.isnan(p)
+            else (
+                f"it {'misfits' if p < ALPHA else 'shows no clear misfit to'} the "
+                f"means ({p_value(p)})"
+            )
+        )
+        text = (
+            f"{label(row['model'])} explains {WHOLE_PERCENT.value(row, 'share')} of "
+            f"the real variation "
+            f"in {what} between conditions, and {fit}."
+        )
+        yield Headline(
+            Place.THEORY_FIT if response != "confidence" else Place.THEORY_FIT_TO_CONFIDENCE, text
+        )
+
+
+def _stability(rows: pd.DataFrame) -> Findings:
+    for _, row in select(rows, parameter="stability").iterrows():
+        name = label(row["model"])
+        if row["note"] == "at a bound":
+            side, end = ("lower", "high95") if row["estimate"] < 0.5 else ("upper", "low95")
+            yield (
+                f"{name}'s stability sits at its {side} bound, "
+                f"{number(row['estimate'])}, so that is "
+                f"no estimate; the 95% interval reaches {number(row[end])}."
+            )
+        elif row["note"]:
+            yield f"This design cannot identify {name}'s stability."
+        else:
+            yield f"{name}'s stability is {PLAIN.value(row, 'estimate')}."
+
+
+def methods(inputs: Inputs) -> str:
+    likelihoods = {
+        "slider": "ordered beta",
+        "ordinal": "a cumulative logit",
+        "binary": "a logit",
+        "choice": "a softmax",
+    }
+    kinds = listed(
+        f"{likelihoods[one.kind]} for {name}" for name, one in inputs.design.responses.items()
+    )
+    fitted = (
+        inputs["theory_parameters"].dropna(subset="estimate")["parameter"]
+        if len(inputs["theory_parameters"])
+        else []
+    )
+    words = {"stability": "its stability", "probability": "subjective probabilities"}
+    extras = [words[name] for name in words if name in set(fitted)]
+    return (
+        f"Each theory was fitted at its posterior mode, with a latent value linear "
+        f"in its prediction "
+        f"({kinds}){', and with ' * bool(extras)}{' and '.join(extras)}. Fits were "
+        f"scored by {FOLDS}-fold "
+        "cross-validation over participants. One beat another if it led by over two "
+        "standard errors and "
+        "over 4 in log likelihood. Misfit was tested on the raw condition means, and intervals for "
+        f"parameters are from {REFITS} resamples of participants."
+    )
