@@ -32,7 +32,7 @@ lint: env
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 	$(RUN) snakefmt --check Snakefile workflow/rules
-	$(RUN) snakemake --lint
+	$(RUN) python workflow/lint.py
 
 benchmark: env .peer/ready
 	$(RUN) python -m benchmarks $(ARGS)

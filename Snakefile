@@ -1,11 +1,12 @@
-# Every study takes the same rules. docs/architecture.md has the graph.
+# Every study takes the same rules. docs/architecture.md has the graph, and how to add a rule.
 
-from causalcog.files import ROOT
 from causalcog.workflow.config import DEFAULTS
-from causalcog.workflow.currency import Currency
+from causalcog.workflow.digests import stan_files
 from causalcog.workflow.ending import ENDING, plain_errors
 from causalcog.workflow.paths import *
-from causalcog.workflow.plan import Plan, outputs, scaled
+from causalcog.workflow.plan import Plan, scaled
+from causalcog.workflow.stages import Stages
+from causalcog.workflow.stamps import Stamps
 
 
 configfile: DEFAULTS
@@ -15,54 +16,34 @@ report: "workflow/report/workflow.rst"
 
 
 with plain_errors():
-    PLAN = Plan(config, checkpoints)
+    PLAN = Plan(config)
 
-CURRENCY = Currency(PLAN)
-# As an input, changed("fit") reruns that rule when its params, or any file or module that they or
-# its script name, differ in content from its receipt's.
-changed = CURRENCY.changed
+STAMPS = Stamps(PLAN, workflow)
+STAGES = Stages(STAMPS, checkpoints)
+ENDING.follow(PLAN.studies, workflow)
+
+# As an input, stamp("fit") is new whenever that rule's params, code or files differ in content
+# from what its results were made with.
+stamp = STAMPS.of
+# As an input, when("surfaces", ...) gives those files only if the study has that stage.
+when = STAGES.when
+# As a param, key("priors") is that key of the study file.
 key = PLAN.key
-SEED = PLAN.config.seed
-SAMPLER = PLAN.config.sampler
 
 
 wildcard_constraints:
     study=PLAN.named(),
-    program="ratings|learning",
-
-
-# The rest take seconds, and a cluster's queue would only hold them up.
-localrules:
-    obtain,
-    simulate_ratings,
-    simulate_learning,
-    clean_ratings,
-    clean_learning,
-    effects,
-    predictions,
-    surfaces,
-    correlations,
-    replay,
-    analyses,
-    learners,
-    curve_tables,
-    as_published,
-    audit,
-    figures,
-    report,
-    index,
-    summarise_recovery,
-    calibration,
 
 
 rule all:
+    default_target: True
     input:
-        INDEX if CURRENCY.index_is_ours() else PLAN.each(REPORT),
-        PLAN.stopping_points(workflow),
+        INDEX,
 
 
 include: "workflow/rules/data.smk"
 include: "workflow/rules/stan.smk"
+include: "workflow/rules/effects.smk"
 include: "workflow/rules/ratings.smk"
 include: "workflow/rules/learning.smk"
 include: "workflow/rules/report.smk"
@@ -70,24 +51,16 @@ include: "workflow/rules/recovery.smk"
 include: "workflow/rules/calibration.smk"
 
 
-# Jobs run in the environment that runs Snakemake. It is named for the record, and never deployed.
-if not workflow.deployment_settings.deployment_method:
-    for defined in workflow.rules:
-        defined.conda_env = str(ROOT / "environment.yml")
-
-if workflow.is_main_process:
-    ENDING.studies, ENDING.tidy = PLAN.studies, CURRENCY.tidy
-    ENDING.targets = lambda: workflow.dag_settings.targets  # not yet known
-    with plain_errors():
-        CURRENCY.survey(workflow.rules)
+with plain_errors():
+    PLAN.check_audits(workflow.rules)
 
 
 onstart:
-    with plain_errors():
-        CURRENCY.tidy()
+    STAMPS.on_start()
 
 
 onsuccess:
+    STAMPS.on_success()
     ENDING.note_results()
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 from benchmarks import appendix
 from benchmarks.timing import cpu_seconds, output_of, show
 from causalcog import api
-from causalcog.commands.check import clean_study
+from causalcog.cleaning import clean_study
 from causalcog.learning import simulate as learning
 from causalcog.learning.curves.fit import fit_curves
 from causalcog.learning.curves.scores import Scores

@@ -9,20 +9,24 @@ import subprocess
 import sys
 import threading
 import time
+from collections import defaultdict
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from causalcog.analyses.given import Given, run_analyses
-from causalcog.commands.check import clean_study
+from causalcog.analyses.inputs import Inputs
+from causalcog.analyses.running import run_analyses
+from causalcog.cleaning import clean_study
 from causalcog.data.obtain import MIRROR
 from causalcog.errors import UserError
 from causalcog.files import ROOT
 from causalcog.learning import simulate as learning
 from causalcog.ratings.simulation import simulate as ratings
+from causalcog.report.page import Report
 from causalcog.study.columns import AXES, RATINGS
 from causalcog.study.design import Design, Response
 from causalcog.study.load import load_study
@@ -95,14 +99,13 @@ def analysed(folder, data, *analyses, **keys):
     """The tables and the sentences of some analyses, without the workflow."""
     study = load_study(write_study(folder, data, **keys))
     found = clean_study(study)
-    given = Given(found.design, found.tables, dict(study) | {"seed": 1, "resamples": 1000})
-    tables, sections = run_analyses(list(analyses), given)
-    leads = sorted((lead for one in sections for lead in one.leads), key=lambda lead: lead.rank)
-    return (
-        tables,
-        [lead.text for lead in leads],
-        " ".join(text for one in sections for text in one.findings),
-    )
+    settings = dict(study) | {"seed": 1, "resamples": 1000}
+    modules = [import_module(f"causalcog.{name}.tables") for name in analyses]
+    tables, outcomes = run_analyses(modules, Inputs(found.design, found.tables, settings))
+    inputs = Inputs(found.design, defaultdict(pd.DataFrame, found.tables | tables), settings)
+    report = Report("study", inputs, [f"causalcog.{name}.words" for name in analyses], outcomes)
+    findings = " ".join(text for one in report.sections for text in one.findings)
+    return tables, [text for text, _ in report.headlines], findings
 
 
 def refusal(folder, data=None, **keys):
@@ -172,9 +175,13 @@ def contents(folder):
     return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
+BOOKKEEPING = {"all", "tidy", "design"}
+
+
 def planned_rules(output):
     """The rules that a dry run would start."""
-    return set(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", output, re.MULTILINE)) - {"all"}
+    named = re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", output, re.MULTILINE)
+    return set(named) - BOOKKEEPING
 
 
 def causalcog(folder, *arguments, check=True, env=None):

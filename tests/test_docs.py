@@ -11,15 +11,14 @@ from helpers import NO_MIRROR, causalcog, planned_rules, run
 from pydantic import BaseModel
 
 from causalcog import api
-from causalcog.analyses.listing import ANALYSES, declared
 from causalcog.commands.check import check
 from causalcog.commands.main import main
 from causalcog.files import ROOT
 from causalcog.study import priors, schema, simulations, sources, structures
-from causalcog.workflow.paths import FROM_CLEANING
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
+RULES = "".join(path.read_text() for path in (ROOT / "workflow" / "rules").iterdir())
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 
 
@@ -124,8 +123,9 @@ def test_every_key_of_a_study_file_is_described():
 
 
 def test_every_table_is_described():
-    tables = {table for kind in ANALYSES.values() for one in kind for table in declared(one).tables}
-    assert not {*tables, *FROM_CLEANING} - names_in("outputs.md")
+    tables = set(re.findall(r"\w+", " ".join(re.findall(r"\btables\(([^)]*)\)", RULES))))
+    assert "means" in tables
+    assert not tables - names_in("outputs.md")
 
 
 def test_the_whole_interface_is_described():
@@ -133,8 +133,7 @@ def test_the_whole_interface_is_described():
 
 
 def test_the_rule_graph_has_every_rule():
-    rules = "".join(path.read_text() for path in (ROOT / "workflow" / "rules").iterdir())
-    named = set(re.findall(r"^(?:rule|checkpoint) (\w+)", rules, re.MULTILINE))
+    named = set(re.findall(r"^(?:rule|checkpoint) (\w+)", RULES, re.MULTILINE))
     graph = BLOCK.search((DOCS / "architecture.md").read_text())[3]
     assert set(re.findall(r"\w+", graph)) - {"flowchart", "LR"} == named - {"data", "recovery"}
 

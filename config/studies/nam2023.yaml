@@ -38,6 +38,7 @@ conditions: {observations: observations, explanations: explanations, both: both}
 missing: [DATA_EXPIRED, CONSENT_REVOKED]
 keep:
   - {column: completed, is: true, reason: did not complete}
+requires: [replay, curves]
 describe: {age: Age, sex: Sex, ethnicity: Ethnicity simplified}
 repeated_measures: ignore # as in the paper's learning curves
 published: ../published/nam2023.yaml

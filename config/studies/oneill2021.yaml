@@ -12,6 +12,7 @@ labels:
   structure: {con: conjunctive, dis: disjunctive}
 keep:
   - {column: attn_check, is: "Yes.", reason: did not confirm paying attention}
+requires: [theories, predictions, surfaces]
 describe: {age: age, sex: sex, minutes: duration}
 
 # The paper's model, from its Appendix C. That leaves the lower cutpoint's prior flat;

@@ -1,5 +1,3 @@
-# Snakemake reads this on every run.
+# Snakemake reads this on every run. Resources are in the rules, or these would replace a site's.
 rerun-incomplete: true # after a kill, redo whatever was under way
-rerun-triggers: mtime # receipts decide the rest, by content: see workflow/currency.py
 scheduler: greedy # the solver takes longer than these jobs
-default-resources: { mem_mb: 1000 * attempt, runtime: 15 * attempt }

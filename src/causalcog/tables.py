@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from causalcog.files import atomic, typed_twin
+from causalcog.files import RECORDS, atomic
 
 type Tables = Mapping[str, pd.DataFrame]
 
@@ -38,6 +38,13 @@ def write_csv(table: pd.DataFrame, path: Path | str) -> None:
     cells = table.assign(**{name: map_distinct(text[name], _cell, "category") for name in text})
     with atomic(path) as scratch:
         cells.to_csv(scratch, index=False, header=list(map(_cell, table)), lineterminator="\n")
+
+
+def typed_twin(table: Path | str) -> Path:
+    """Return where the typed copy of a study's `clean.csv`, or of one of its tables, is kept."""
+    table = Path(table)
+    folder = table.parent if table.stem == "clean" else table.parents[1]
+    return folder / RECORDS / "tables" / f"{table.stem}.feather"
 
 
 def write_table(table: pd.DataFrame, path: Path | str) -> None:

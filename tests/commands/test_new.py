@@ -11,7 +11,7 @@ import pytest
 import rdata
 from helpers import simulated_learning, simulated_ratings
 
-from causalcog.commands.check import clean_study
+from causalcog.cleaning import clean_study
 from causalcog.commands.main import main
 from causalcog.study.load import load_study
 

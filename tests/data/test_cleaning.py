@@ -9,7 +9,7 @@ from helpers import (
     simulated_ratings,
 )
 
-from causalcog.commands.check import clean_study
+from causalcog.cleaning import clean_study
 from causalcog.errors import UserError
 from causalcog.ratings.simulation.simulate import as_qualtrics_export
 from causalcog.study.load import load_study, parse_study

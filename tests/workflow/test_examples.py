@@ -24,7 +24,7 @@ def examples(tmp_path_factory):
 
 
 def captions(folder, study):
-    figures = json.loads((folder / f"results/{study}/.causalcog/figures/captions.json").read_text())
+    figures = json.loads((folder / f"results/{study}/.causalcog/captions.json").read_text())
     return {figure["name"]: figure["caption"] for figure in figures}
 
 

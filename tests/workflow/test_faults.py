@@ -53,3 +53,10 @@ def test_jobs_that_fail_alike_give_one_message(finished):
 def test_a_table_that_no_rule_makes(finished):
     output = causalcog(finished, "run", "study.yaml", "results/study/tables/mean.csv", check=False)
     assert output.startswith("No rule makes results/study/tables/mean.csv for")
+
+
+def test_a_mistyped_table_in_an_audit_stops_the_run_at_once(tmp_path):
+    (tmp_path / "p.yaml").write_text("claims: [{claim: a, published: 1, table: mean, column: n}]")
+    output = causalcog(tmp_path, "run", write_study(tmp_path, "", published="p.yaml"), check=False)
+    assert "no table 'mean'. Did you mean 'means'" in output
+    assert not (tmp_path / "results").exists()

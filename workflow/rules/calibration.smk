@@ -1,18 +1,20 @@
 rule rank_truths:
     """Simulate a batch of datasets from the prior, and fit each."""
     input:
-        changed("rank_truths"),
-        programs=ancient(expand("results/_stan/{program}", program=["ratings", "learning"])),
+        stamp("rank_truths"),
+        ancient(expand(COMPILED, program=["ratings", "learning"], user=CALIBRATION)),
     output:
-        "results/_calibration/parts/{model}-{batch}.csv",
+        RANKS,
     log:
         "results/_calibration/logs/{model}-{batch}.log",
     resources:
+        mem_mb=scaled(1000),
         runtime=scaled(60),
     params:
+        programs=["ratings", "learning"],
         calibration=PLAN.config.calibration,
-        sampler=SAMPLER,
-        seed=SEED,
+        sampler=PLAN.config.sampler,
+        seed=PLAN.config.seed,
     script:
         "../scripts/rank_truths.py"
 
@@ -20,9 +22,9 @@ rule rank_truths:
 rule calibration:
     """Simulation-based calibration of the Stan programs."""
     input:
-        changed("calibration"),
+        stamp("calibration"),
         parts=expand(
-            rules.rank_truths.output,
+            RANKS,
             model=["ratings", "ordinal", "learning"],
             batch=range(PLAN.config.calibration.batches),
         ),
@@ -30,5 +32,8 @@ rule calibration:
         "results/_calibration/calibration.csv",
     log:
         "results/_calibration/logs/calibration.log",
+    localrule: True
+    params:
+        calibration=PLAN.config.calibration,
     script:
         "../scripts/calibration.py"

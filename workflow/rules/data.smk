@@ -1,18 +1,35 @@
+CLEANED = [
+    TRIALS,
+    DESIGN,
+    *tables("design", "exclusions", "sample", "demographics", "notes", "inputs"),
+]
+
+
 rule data:
     """Obtain all data beforehand, so that the rest needs no network."""
     input:
         PLAN.all_data_to_make,
 
 
-rule obtain:
-    """Download a file, or copy it from the mirror, and verify it."""
+rule tidy:
+    """Lock a results folder, so that `onstart` can check it and set its stale results aside."""
+    input:
+        STAMPS.of_folder,
     output:
-        "data/{study}/{file}",
+        touch(TIDIED),
+    localrule: True
+
+
+rule obtain:
+    """Download a file, or copy it from the mirror, and verify it. One that is there is kept."""
+    output:
+        update("data/{study}/{file}"),
     log:
         log_of("obtain-{file}"),
     wildcard_constraints:
         file=PLAN.downloads(),
     retries: 0
+    localrule: True
     params:
         source=PLAN.download,
     script:
@@ -22,13 +39,16 @@ rule obtain:
 rule simulate_ratings:
     """Write the raw data of a simulated study."""
     input:
-        changed("simulate_ratings"),
+        stamp("simulate_ratings"),
+        PLAN.files_under("models"),
     output:
         "results/{study}/simulated-{number}.csv",
     log:
         log_of("simulate-{number}"),
     wildcard_constraints:
         study=PLAN.named("ratings"),
+        number=r"\d+",
+    localrule: True
     params:
         simulate=PLAN.simulation,
         structures=key("structures"),
@@ -41,32 +61,35 @@ rule simulate_ratings:
 rule simulate_learning:
     """Write the raw data of a simulated study."""
     input:
-        changed("simulate_learning"),
+        stamp("simulate_learning"),
     output:
         "results/{study}/simulated-{number}.csv",
     log:
         log_of("simulate-{number}"),
     wildcard_constraints:
         study=PLAN.named("learning"),
+        number=r"\d+",
+    localrule: True
     params:
         simulate=PLAN.simulation,
     script:
         "../scripts/simulate_learning.py"
 
 
-checkpoint clean_ratings:
-    """Read, screen and check the data, and settle the design, which decides what else runs."""
+rule clean_ratings:
+    """Read, screen and check the data, and settle the design."""
     input:
+        stamp("clean_ratings"),
+        PLAN.files_under("files"),
         PLAN.data_to_make,
-        changed("clean_ratings"),
     output:
-        tables("clean", *FROM_CLEANING),
-        design=DESIGN,
+        CLEANED,
     log:
         log_of("clean_ratings"),
     wildcard_constraints:
         study=PLAN.named("ratings"),
     retries: 0
+    localrule: True
     resources:
         mem_mb=PLAN.memory_to_clean,
     params:
@@ -75,22 +98,32 @@ checkpoint clean_ratings:
         "../scripts/clean_ratings.py"
 
 
-checkpoint clean_learning:
-    """Read, screen and check the data, and settle the design, which decides what else runs."""
+rule clean_learning:
+    """Read, screen and check the data, and settle the design."""
     input:
+        stamp("clean_learning"),
+        PLAN.files_under("files"),
         PLAN.data_to_make,
-        changed("clean_learning"),
     output:
-        tables("clean", *FROM_CLEANING),
-        design=DESIGN,
+        CLEANED,
     log:
         log_of("clean_learning"),
     wildcard_constraints:
         study=PLAN.named("learning"),
     retries: 0
+    localrule: True
     resources:
         mem_mb=PLAN.memory_to_clean,
     params:
         study=PLAN.data_keys,
     script:
         "../scripts/clean_learning.py"
+
+
+checkpoint design:
+    """Once the data are cleaned, plan the stages that the study file did not declare."""
+    input:
+        DESIGN,
+    output:
+        touch(DESIGN_READ),
+    localrule: True

@@ -1,43 +1,56 @@
 rule replay:
     """The ideal learner's beliefs after every trial."""
     input:
-        PLAN.needs("replay"),
-        changed("replay"),
+        stamp("replay"),
+        TRIALS,
+        DESIGN,
     output:
-        outputs("replay"),
+        tables("replay"),
+        outcomes=outcomes("replay"),
     log:
         log_of("replay"),
     wildcard_constraints:
         study=PLAN.named("learning"),
-    params:
-        analyses=PLAN.analyses("replay"),
-        settings=PLAN.settings("replay"),
+    localrule: True
     script:
-        "../scripts/analyse.py"
+        "../scripts/replay.py"
 
 
 rule analyses:
-    """Accuracy, contrasts, switches and the rest."""
+    """Accuracy, contrasts, switches and the rest. They share a job, since each is quick."""
     input:
-        PLAN.needs("analyses"),
-        changed("analyses"),
+        stamp("analyses"),
+        TRIALS,
+        DESIGN,
+        tables("design", "replay"),
     output:
-        outputs("analyses"),
+        tables("accuracy", "graph_accuracy", "final_accuracy"),
+        tables("accuracy_by_trial", "accuracy_by_participant"),
+        tables("contrasts"),
+        tables("information", "information_by_trial", "test_kinds"),
+        tables("evidence", "evidence_by_participant", "evidence_recovery"),
+        tables("switches", "switch_differences"),
+        tables("named_edge", "named_edge_differences"),
+        tables("third_node", "third_node_differences"),
+        tables("asymptotes"),
+        outcomes=outcomes("analyses"),
     log:
         log_of("analyses"),
     wildcard_constraints:
         study=PLAN.named("learning"),
+    localrule: True
     params:
-        analyses=PLAN.analyses("analyses"),
-        settings=PLAN.settings("analyses"),
+        resamples=PLAN.config.resamples,
+        seed=PLAN.config.seed,
     script:
-        "../scripts/analyse.py"
+        "../scripts/analyses.py"
 
 
 rule fit_learners:
     """Fit every bounded learner to a share of the people."""
     input:
-        changed("fit_learners"),
+        stamp("fit_learners"),
+        PLAN.files_under("learners"),
         trials=TRIALS,
     output:
         LEARNER_FITS,
@@ -56,26 +69,33 @@ rule fit_learners:
 rule learners:
     """Count whom each learner describes best."""
     input:
-        PLAN.needs("learners"),
-        changed("learners"),
+        stamp("learners"),
+        TRIALS,
+        DESIGN,
+        PLAN.files_under("learners"),
+        STAGES.parts(LEARNER_FITS),
     output:
-        outputs("learners"),
+        tables("learners", "learners_by_condition", "learners_by_participant"),
+        tables("learner_parameters", "learners_left_out"),
+        outcomes=outcomes("learners"),
     log:
         log_of("learners"),
     wildcard_constraints:
         study=PLAN.named("learning"),
+    localrule: True
     params:
-        analyses=PLAN.analyses("learners"),
-        settings=PLAN.settings("learners"),
+        learners=key("learners"),
+        fit_learners=key("fit_learners"),
     script:
-        "../scripts/analyse.py"
+        "../scripts/learners.py"
 
 
 rule curves:
     """Sample the learning curves, behind the convergence gate."""
     input:
-        changed("curves"),
-        program=lambda wildcards: ancient(PLAN.program(wildcards)),
+        stamp("curves"),
+        stan_files("learning"),
+        STAGES.program,
         trials=TRIALS,
         design=DESIGN,
     output:
@@ -85,14 +105,15 @@ rule curves:
     wildcard_constraints:
         study=PLAN.named("learning"),
     priority: 1
-    threads: SAMPLER.chains
+    threads: PLAN.config.sampler.chains
     resources:
         mem_mb=scaled(1500),
         runtime=scaled(30),
     params:
+        programs=["learning"],
         priors=key("priors"),
-        sampler=SAMPLER,
-        seed=SEED,
+        sampler=PLAN.config.sampler,
+        seed=PLAN.config.seed,
     script:
         "../scripts/curves.py"
 
@@ -100,34 +121,46 @@ rule curves:
 rule curve_tables:
     """The fitted curves, and their checks."""
     input:
-        PLAN.needs("curve_tables"),
-        changed("curve_tables"),
+        stamp("curve_tables"),
+        TRIALS,
+        DESIGN,
+        POSTERIOR,
     output:
-        outputs("curve_tables"),
+        tables("curves", "slope_differences", "curve_checks"),
+        tables("diagnostics", "parameters", "ranks"),
+        outcomes=outcomes("curve_tables"),
     log:
         log_of("curve_tables"),
     wildcard_constraints:
         study=PLAN.named("learning"),
+    localrule: True
     params:
-        analyses=PLAN.analyses("curve_tables"),
-        settings=PLAN.settings("curve_tables"),
+        priors=key("priors"),
+        repeated_measures=key("repeated_measures"),
+        seed=PLAN.config.seed,
     script:
-        "../scripts/analyse.py"
+        "../scripts/curve_tables.py"
 
 
 rule as_published:
     """The analyses with a paper's own choices, for its audit only."""
     input:
-        PLAN.needs("as_published"),
-        changed("as_published"),
+        stamp("as_published"),
+        TRIALS,
+        DESIGN,
+        tables("replay"),
     output:
-        outputs("as_published"),
+        tables("as_published_accuracy", "as_published_contrasts", "as_published_switches"),
+        tables("as_published_evidence", "as_published_evidence_recovery"),
+        tables("as_published_named_edge", "as_published_third_node"),
+        outcomes=outcomes("as_published"),
     log:
         log_of("as_published"),
     wildcard_constraints:
         study=PLAN.named("learning"),
+    localrule: True
     params:
-        analyses=PLAN.analyses("as_published"),
-        settings=PLAN.settings("as_published"),
+        resamples=PLAN.config.resamples,
+        seed=PLAN.config.seed,
     script:
-        "../scripts/analyse.py"
+        "../scripts/as_published.py"

@@ -1,27 +1,33 @@
 rule predictions:
     """Every theory's predictions for the study's conditions."""
     input:
-        PLAN.needs("predictions"),
-        changed("predictions"),
+        stamp("predictions"),
+        TRIALS,
+        DESIGN,
+        PLAN.files_under("models"),
     output:
-        outputs("predictions"),
+        tables("predictions"),
+        outcomes=outcomes("predictions"),
     log:
         log_of("predictions"),
     wildcard_constraints:
         study=PLAN.named("ratings"),
     priority: 1
+    localrule: True
     params:
-        analyses=PLAN.analyses("predictions"),
-        settings=PLAN.settings("predictions"),
+        structures=key("structures"),
+        stability=key("stability"),
+        models=key("models"),
     script:
-        "../scripts/analyse.py"
+        "../scripts/predictions.py"
 
 
 rule fit:
     """Sample the Gaussian process, behind the convergence gate."""
     input:
-        changed("fit"),
-        program=lambda wildcards: ancient(PLAN.program(wildcards)),
+        stamp("fit"),
+        stan_files("ratings"),
+        STAGES.program,
         trials=TRIALS,
         design=DESIGN,
     output:
@@ -31,15 +37,16 @@ rule fit:
     wildcard_constraints:
         study=PLAN.named("ratings"),
     priority: 1
-    threads: SAMPLER.chains
+    threads: PLAN.config.sampler.chains
     resources:
         mem_mb=scaled(1500),
         runtime=scaled(30),
     params:
+        programs=["ratings"],
         priors=key("priors"),
         repeated_measures=key("repeated_measures"),
-        sampler=SAMPLER,
-        seed=SEED,
+        sampler=PLAN.config.sampler,
+        seed=PLAN.config.seed,
     script:
         "../scripts/fit.py"
 
@@ -47,46 +54,62 @@ rule fit:
 rule surfaces:
     """Mean ratings and slopes in every cell, and the checks of the fit."""
     input:
-        PLAN.needs("surfaces"),
-        changed("surfaces"),
+        stamp("surfaces"),
+        TRIALS,
+        DESIGN,
+        POSTERIOR,
     output:
-        outputs("surfaces"),
+        tables("surfaces", "trends"),
+        tables("diagnostics", "parameters", "ranks"),
+        tables("predictive_checks", "distribution", "rating_values", "repeats"),
+        outcomes=outcomes("surfaces"),
     log:
         log_of("surfaces"),
     wildcard_constraints:
         study=PLAN.named("ratings"),
+    localrule: True
     params:
-        analyses=PLAN.analyses("surfaces"),
-        settings=PLAN.settings("surfaces"),
+        priors=key("priors"),
+        repeated_measures=key("repeated_measures"),
+        seed=PLAN.config.seed,
     script:
-        "../scripts/analyse.py"
+        "../scripts/surfaces.py"
 
 
 rule correlations:
-    """Correlate the theories' predictions with the ratings."""
+    """Correlate the theories' predictions with the ratings, with HDIs where there is a fit."""
     input:
-        PLAN.needs("correlations"),
-        changed("correlations"),
+        stamp("correlations"),
+        TRIALS,
+        DESIGN,
+        tables("design", "predictions"),
+        when("surfaces", [POSTERIOR]),
     output:
-        outputs("correlations"),
+        tables("correlations", "ranking", "comparisons", "noise_ceiling", "consistency"),
+        outcomes=outcomes("correlations"),
     log:
         log_of("correlations"),
     wildcard_constraints:
         study=PLAN.named("ratings"),
+    localrule: True
     params:
-        analyses=PLAN.analyses("correlations"),
-        settings=PLAN.settings("correlations"),
+        repeated_measures=key("repeated_measures"),
+        resamples=PLAN.config.resamples,
+        seed=PLAN.config.seed,
     script:
-        "../scripts/analyse.py"
+        "../scripts/correlations.py"
 
 
 rule theories:
     """Fit every theory, and compare them on held-out participants."""
     input:
-        PLAN.needs("theories"),
-        changed("theories"),
+        stamp("theories"),
+        TRIALS,
+        DESIGN,
+        PLAN.files_under("models"),
     output:
-        outputs("theories"),
+        tables("theories", "theory_parameters", "theory_explained", "theory_means"),
+        outcomes=outcomes("theories"),
     log:
         log_of("theories"),
     wildcard_constraints:
@@ -96,7 +119,12 @@ rule theories:
         mem_mb=scaled(1500),
         runtime=scaled(30),
     params:
-        analyses=PLAN.analyses("theories"),
-        settings=PLAN.settings("theories"),
+        models=key("models"),
+        structures=key("structures"),
+        probability_words=key("probability_words"),
+        stability=key("stability"),
+        fit_stability=key("fit_stability"),
+        theory_fit=key("theory_fit"),
+        seed=PLAN.config.seed,
     script:
-        "../scripts/analyse.py"
+        "../scripts/theories.py"

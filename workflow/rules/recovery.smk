@@ -7,7 +7,8 @@ rule recovery:
 rule recover_theories:
     """Simulate and compare studies of one size."""
     input:
-        changed("recover_theories"),
+        stamp("recover_theories"),
+        PLAN.files_under("models"),
         trials=TRIALS,
         design=DESIGN,
     output:
@@ -25,7 +26,7 @@ rule recover_theories:
         fit_stability=key("fit_stability"),
         theory_fit=key("theory_fit"),
         recovery=key("recovery"),
-        seed=SEED,
+        seed=PLAN.config.seed,
     script:
         "../scripts/recover_theories.py"
 
@@ -33,9 +34,10 @@ rule recover_theories:
 rule recover_learners:
     """Simulate a share of the people from each fitted learner, and refit."""
     input:
-        changed("recover_learners"),
+        stamp("recover_learners"),
+        PLAN.files_under("learners"),
         trials=TRIALS,
-        fits=PLAN.parts(LEARNER_FITS),
+        fits=STAGES.parts(LEARNER_FITS),
     output:
         LEARNER_PICKS,
     log:
@@ -47,7 +49,7 @@ rule recover_learners:
         learners=key("learners"),
         fit_learners=key("fit_learners"),
         recovery=key("recovery"),
-        seed=SEED,
+        seed=PLAN.config.seed,
     script:
         "../scripts/recover_learners.py"
 
@@ -55,12 +57,13 @@ rule recover_learners:
 rule summarise_recovery:
     """The confusion matrices, and the curve by sample size."""
     input:
-        changed("summarise_recovery"),
-        parts=PLAN.recovery_parts,
+        stamp("summarise_recovery"),
+        parts=STAGES.recovery_parts,
     output:
         RECOVERY,
     log:
         log_of("summarise_recovery"),
+    localrule: True
     params:
         recovery=key("recovery"),
     script:

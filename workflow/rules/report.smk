@@ -1,43 +1,51 @@
-rule effects:
-    """Means of the conditions, main effects and interactions."""
-    input:
-        PLAN.needs("effects"),
-        changed("effects"),
-    output:
-        outputs("effects"),
-    log:
-        log_of("effects"),
-    params:
-        analyses=PLAN.analyses("effects"),
-        settings=PLAN.settings("effects"),
-    script:
-        "../scripts/analyse.py"
+# The tables of every stage that a study has.
+ANALYSED = [
+    *CLEANED,
+    *rules.effects.output,
+    when("theories", rules.theories.output),
+    when("theories predictions", rules.predictions.output, rules.correlations.output),
+    when("surfaces", rules.surfaces.output),
+    when("learning", rules.replay.output, rules.analyses.output),
+    when("replay", rules.learners.output),
+    when("curves", rules.curve_tables.output),
+    when("as_published replay", rules.as_published.output),
+]
+FIGURE_NAMES = """
+    means means_confidence vignettes theories theory_means judgment
+    confidence_sd confidence_variance confidence_cv confidence_entropy
+    correlations correlations_cell_means correlations_by_measure
+    accuracy_by_trial accuracy_by_device learners information switches evidence
+    named_edge third_node predictive_checks curve_checks ranks
+""".split()
 
 
 rule audit:
     """Recompute and judge the published numbers that a study lists."""
     input:
-        PLAN.needs("audit"),
-        changed("audit"),
+        stamp("audit"),
+        ANALYSED,
+        PLAN.files_under("published"),
     output:
-        outputs("audit"),
+        tables("claims", "conclusions"),
+        outcomes=outcomes("audit"),
     log:
         log_of("audit"),
+    localrule: True
     params:
-        analyses=PLAN.analyses("audit"),
-        settings=PLAN.settings("audit"),
+        published=key("published"),
     script:
-        "../scripts/analyse.py"
+        "../scripts/audit.py"
 
 
 rule figures:
-    """Draw every figure that applies, as PDF and PNG."""
+    """Draw every figure that the data allow, as PDF and PNG, into figures/."""
     input:
-        PLAN.results,
-        changed("figures"),
+        stamp("figures"),
+        ANALYSED,
     output:
-        report(
-            directory(FIGURES),
+        captions=CAPTIONS,
+        gallery=report(
+            directory(GALLERY),
             patterns=["{name}.png"],
             caption="../report/figure.rst",
             category="{study}",
@@ -45,42 +53,68 @@ rule figures:
         ),
     log:
         log_of("figures"),
+    localrule: True
     params:
-        analyses=PLAN.analyses(),
+        modules=PLAN.modules("figures"),
         captions=PLAN.captions,
     script:
         "../scripts/figures.py"
 
 
-rule report:
-    """The study's one page."""
+rule figure:
+    """Make one figure a target. `figures` cannot declare it, since the data may not allow it."""
     input:
-        PLAN.results,
-        changed("report"),
-        figures=FIGURES,
+        captions=CAPTIONS,
+    output:
+        update("results/{study}/figures/{figure}.{format}"),
+    log:
+        log_of("figure-{figure}-{format}"),
+    wildcard_constraints:
+        figure="|".join(FIGURE_NAMES),
+        format="png|pdf",
+    retries: 0
+    localrule: True
+    script:
+        "../scripts/figure.py"
+
+
+rule report:
+    """The study's one page, and its answer for the terminal."""
+    input:
+        stamp("report"),
+        ANALYSED,
+        when("audit", rules.audit.output),
+        captions=CAPTIONS,
     output:
         page=REPORT,
         answer=ANSWER,
-        left_out=tables("left_out")[0],
+        left_out="results/{study}/tables/left_out.csv",
     log:
         log_of("report"),
+    localrule: True
     params:
-        analyses=PLAN.analyses(),
+        modules=PLAN.modules("words"),
         title=key("title"),
         credit=key("credit"),
-        seed=SEED,
+        published=key("published"),
+        priors=key("priors"),
+        repeated_measures=key("repeated_measures"),
+        stability=key("stability"),
+        structures=key("structures"),
+        resamples=PLAN.config.resamples,
+        seed=PLAN.config.seed,
     script:
         "../scripts/report.py"
 
 
 rule index:
-    """Link the reports."""
+    """Link the reports. A page that the user wrote or edited is left as it is."""
     input:
         PLAN.each(REPORT),
-        CURRENCY.any_changed,
     output:
-        INDEX,
+        update(INDEX),
     log:
         "results/_all/logs/index.log",
+    localrule: True
     script:
         "../scripts/index.py"

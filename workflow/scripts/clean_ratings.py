@@ -4,9 +4,10 @@ from causalcog.study.load import data_paths
 from causalcog.study.schema import RatingsData
 from causalcog.tables import write_tables
 from causalcog.workflow.job import job
+from causalcog.workflow.paths import DESIGN
 
-with job(snakemake):
+with job(snakemake) as this:
     study = RatingsData(**snakemake.params.study)
     cleaned = clean(study, data_paths(study))
-    write_tables(cleaned.tables, snakemake.output)
-    write_text(cleaned.design.model_dump_json(), snakemake.output.design)
+    write_tables(cleaned.tables, map(this.drafted, snakemake.output))
+    write_text(cleaned.design.model_dump_json(), this.drafted(DESIGN.format(study=study.name)))

@@ -10,4 +10,4 @@ with job(snakemake) as this:
     design.require("curves")
     runner = Runner.of("learning", params.sampler, params.seed, snakemake.threads)
     scores = Scores.of(read_table(snakemake.input.trials), design.conditions_in_order)
-    save_if_converged(fit_curves(runner, scores, params.priors), snakemake.output[0], this.claim)
+    save_if_converged(fit_curves(runner, scores, params.priors), this.drafted(snakemake.output[0]))

@@ -1,10 +1,14 @@
-from pathlib import Path
+import json
 
-from causalcog.analyses.given import Given
-from causalcog.report.gallery import draw_figures, read_sections
+from causalcog.analyses.inputs import Inputs
+from causalcog.files import write_text
+from causalcog.report.gallery import draw_figures
+from causalcog.report.sections import modules_that_ran, read_outcomes
 from causalcog.workflow.job import job
 
 with job(snakemake) as this:
-    given, sections = Given.from_files(snakemake.input), read_sections(snakemake.input)
-    gallery, public = Path(snakemake.output[0]), this.folder / "figures"
-    draw_figures(snakemake.params.analyses, sections, given, gallery, public, this.claim)
+    inputs, gallery = Inputs.from_files(snakemake.input, {}), this.drafted(snakemake.output.gallery)
+    modules = dict(modules_that_ran(snakemake.params.modules, read_outcomes(snakemake.input)))
+    captions = draw_figures(modules, inputs, this.draft / "figures", gallery)
+    write_text(json.dumps(captions), this.drafted(snakemake.output.captions))
+    (this.folder / gallery.relative_to(this.draft)).mkdir(exist_ok=True)  # even with no figure

@@ -10,4 +10,4 @@ with job(snakemake) as this:
     runner = Runner.of("ratings", params.sampler, params.seed, snakemake.threads)
     trials = read_table(snakemake.input.trials)
     fit = fit_ratings(runner, trials, design, params.priors, params.repeated_measures)
-    save_if_converged(fit, snakemake.output[0], this.claim)
+    save_if_converged(fit, this.drafted(snakemake.output[0]))

@@ -1,9 +1,7 @@
 from pathlib import Path
 
-from causalcog.files import write_text
-from causalcog.report.index import index_page
+from causalcog.report.index import write_index
 from causalcog.workflow.job import logged
 
 with logged(snakemake):
-    index = Path(snakemake.output[0])
-    write_text(index_page(index.parent), index)
+    write_index(Path(snakemake.output[0]))

@@ -1,24 +1,17 @@
 """`causalcog check`: clean a study's data without writing anything, and say what was found."""
 
-import tempfile
-from pathlib import Path
-
 import pandas as pd
 
+from causalcog.audit.published import audited_tables
 from causalcog.causal.predict import prediction_table
 from causalcog.causal.scenario import scenarios
 from causalcog.causal.theories import with_own_models
-from causalcog.data.screening import Cleaned
-from causalcog.learning.cleaning import clean as learning
+from causalcog.cleaning import clean_study
 from causalcog.learning.learners.comparison import with_own_learners
 from causalcog.presentation.labels import level
-from causalcog.ratings.cleaning import clean as ratings
 from causalcog.report.display import for_readers, left_out_table, sample_sentence
-from causalcog.study.load import data_paths, load_study
-from causalcog.study.schema import LearningStudy, RatingsStudy, Study
-from causalcog.study.sources import DataFile
-from causalcog.tables import write_csv
-from causalcog.workflow.plan import audited_tables
+from causalcog.study.load import load_study
+from causalcog.study.schema import LearningStudy, RatingsStudy
 
 SECTIONS = {
     "design": "Design",
@@ -34,38 +27,6 @@ KINDS = {
 MAX_LISTED = 30
 
 
-def clean_study(study: Study) -> Cleaned:
-    """Data that are not yet on disk go to a folder that is then removed."""
-    with tempfile.TemporaryDirectory() as folder:
-        files: list[DataFile] = study.files
-        paths = data_paths(study)
-        for position, (file, path) in enumerate(zip(files, paths)):
-            if file.simulate or (file.url and not path.exists()):
-                paths[position] = Path(folder, study.name, path.name)
-                _make(study, file, paths[position])
-        return (
-            ratings.clean(study, paths)
-            if isinstance(study, RatingsStudy)
-            else learning.clean(study, paths)
-        )
-
-
-def _make(study: Study, file: DataFile, path: Path) -> None:
-    # Imported here, so that checking a file of one's own does not wait for them.
-    from causalcog.data.obtain import obtain
-    from causalcog.learning.simulate import simulate
-    from causalcog.ratings.simulation.simulate import simulate_file
-
-    if file.url and file.sha256:
-        obtain(file.url, file.sha256, path)
-    elif isinstance(study, RatingsStudy) and file.simulate:
-        write_csv(
-            simulate_file(file.simulate, study.structures, study.models, study.stability), path
-        )
-    elif file.simulate:
-        write_csv(simulate(file.simulate), path)
-
-
 def _some(values: list[str]) -> str:
     return ", ".join(values[:MAX_LISTED]) + f" and {len(values) - MAX_LISTED} more" * (
         len(values) > MAX_LISTED
@@ -78,7 +39,7 @@ def _table(title: str, table: pd.DataFrame) -> list[str]:
 
 def check(given: str) -> str:
     study = load_study(given)
-    audited_tables(study)
+    audited_tables(study)  # which reads the published numbers
     cleaned = clean_study(study)
     design, tables, trials = cleaned.design, cleaned.tables, cleaned.tables["clean"]
     if isinstance(study, RatingsStudy) and not design.lacks(["theories", "predictions"]):
@@ -105,7 +66,7 @@ def check(given: str) -> str:
     facts += [f"{{{brace}}} matched {_some(values)}" for brace, values in cleaned.braces.items()]
     parts = [f"{heading} {sample_sentence(tables['sample'], 'It has')}", "\n".join(facts)]
     parts += [text for name, title in SECTIONS.items() for text in _table(title, tables[name])]
-    reasons = [f"{name}: {why}" for name, why in left_out_table(design, []).itertuples(index=False)]
+    reasons = [f"{name}: {why}" for name, why in left_out_table(design, {}).itertuples(index=False)]
     for title, lines in (("Left out", reasons), ("Notes", list(tables["notes"]["note"]))):
         parts += ["\n".join([title, *lines])] * bool(lines)
     return "\n\n".join(parts)

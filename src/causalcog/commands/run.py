@@ -23,6 +23,11 @@ TARGETS = ("all", "index", "data", "recovery", "calibration")
 # Options whose value may itself be a YAML file, or have the name of a bundled study.
 TAKE_A_FILE = ("--configfiles", "--profile", "--workflow-profile", "--directory", "-d")
 LOUD = ("dryrun", "verbose", "printshellcmds", "debug_dag", "debug", "show_failed_logs", "logger")
+# Left to itself, Snakemake would take any folder named `default` for the workflow's profile.
+OWN_OPTIONS = [
+    f"--snakefile={ROOT / 'Snakefile'}",
+    f"--workflow-profile={ROOT / 'profiles' / 'default' / 'config.yaml'}",
+]
 SLURM = ROOT / "workflow" / "profiles" / "slurm"
 
 
@@ -62,7 +67,7 @@ def parse(words: list[str]) -> tuple[argparse.ArgumentParser, argparse.Namespace
     options += [f"--profile={SLURM if one == 'slurm' else one}" for one in found.profile]
     try:
         with redirect_stderr(said := StringIO()):  # it names its profiles
-            parser, args = cli.parse_args(["--snakefile", str(ROOT / "Snakefile"), *options])
+            parser, args = cli.parse_args([*OWN_OPTIONS, *options])
     except (Exception, SystemExit) as error:
         if isinstance(error, SystemExit) and not error.code:
             raise

@@ -96,7 +96,6 @@ class Terminal:
             raise KeyboardInterrupt
         if succeeded and self.idle:
             with chdir(self.folder):
-                ENDING.tidy()
                 ENDING.note_results()
         elif succeeded and not self.total:  # such as --unlock or --lint, whose words are the point
             sys.stderr.write(log)

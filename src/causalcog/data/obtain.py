@@ -26,7 +26,12 @@ RETRY = Retry(
 
 
 def obtain(url: str, checksum: str, target: Path) -> None:
-    """Put the file at `target`, which ends in <study>/<file>, whole or not at all."""
+    """Put the file at `target`, which ends in <study>/<file>, whole or not at all.
+
+    A file that is there already is never replaced. Cleaning checks it against its checksum.
+    """
+    if target.exists():
+        return
     place = Path(target.parent.name, target.name)
     advice = (
         f"Download {url} on a machine that can reach it, save it as FOLDER/{place}, and set "

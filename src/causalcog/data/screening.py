@@ -12,10 +12,10 @@ from causalcog.data.describe import describe
 from causalcog.data.exclusions import exclude
 from causalcog.data.identity import refuse_pasted_rows
 from causalcog.data.raw import Raw
-from causalcog.files import sha256
+from causalcog.files import sha256, with_journals
+from causalcog.side_files import files_opened
 from causalcog.study.design import Design
 from causalcog.study.sources import Sources
-from causalcog.user_code import with_imports
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Cleaned:
 
 @dataclass
 class Screened:
+    study: Sources
     raw: Raw  # the trials that remain
     inputs: pd.DataFrame
     exclusions: pd.DataFrame
@@ -36,6 +37,8 @@ class Screened:
     def cleaned(
         self, trials: pd.DataFrame, design: Design, counts: pd.DataFrame, facts: Mapping[str, float]
     ) -> Cleaned:
+        for stage in self.study.requires:
+            design.require(stage)
         tables = {
             "clean": trials,
             "design": counts,
@@ -53,8 +56,11 @@ def _checksums(study: Sources, paths: list[Path]) -> pd.DataFrame:
     entries: dict[object, dict[Path, str]] = {}
     for file, path in zip(study.files, paths):
         entries.setdefault(file.pattern or path, {})[path] = sha256(path)
+        journals = (one for one in with_journals(path)[1:] if one.is_file() and not file.pattern)
+        entries |= {one: {one: sha256(one)} for one in journals}
     for script in dict.fromkeys(file.prepare for file in study.files if file.prepare):
-        entries |= {path: {path: sha256(path)} for path in with_imports(Path(script))}
+        read = files_opened(Path(script)).items()
+        entries |= {path: {path: checksum} for path, checksum in read if path.is_file()}
     rows = [
         (entry.name, sums[entry])
         if isinstance(entry, Path)
@@ -71,4 +77,6 @@ def screen(study: Sources, paths: list[Path]) -> Screened:
     raw = assemble(study, paths)
     exclusions, totals, people = exclude(raw, study)
     refuse_pasted_rows(raw)
-    return Screened(raw, _checksums(study, paths), exclusions, totals, describe(people, study))
+    return Screened(
+        study, raw, _checksums(study, paths), exclusions, totals, describe(people, study)
+    )

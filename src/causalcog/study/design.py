@@ -7,6 +7,9 @@ from typing import Literal
 from causalcog.errors import UserError
 from causalcog.validation import Strict
 
+# What only some studies have. Each is a key of `Design.left_out` where the data do not allow it.
+STAGES = {"ratings": ("theories", "predictions", "surfaces"), "learning": ("replay", "curves")}
+
 type Level = float | str
 type ResponseKind = Literal["slider", "ordinal", "binary", "choice", "share"]
 
@@ -31,10 +34,6 @@ class Design(Strict):
     conditions_in_order: list[str] = []  # of a learning study, by name
     size: int = 0  # of a learning study: the devices that are possible, summed over its trials
     left_out: dict[str, str] = {}  # what the design does not allow, and why
-
-    @property
-    def needs_stan(self) -> bool:
-        return {"ratings": "surfaces", "learning": "curves"}[self.kind] not in self.left_out
 
     def lacks(self, names: Iterable[str]) -> bool:
         return any(name in self.left_out for name in names)

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from causalcog.errors import UserError, suggestion
-from causalcog.files import DATA, RECORDS, RESULTS, ROOT
+from causalcog.files import DATA, RECORDS, RESULTS, ROOT, shortened
 from causalcog.study.schema import DATA_KEYS, KINDS, RatingsStudy, Study
 from causalcog.study.sources import DataFile, Sources
 from causalcog.validation import read_yaml, validate
@@ -46,12 +46,12 @@ def matching_files(pattern: str, folder: Path) -> list[Path]:
 
 
 def load_study(given: str | Path) -> Study:
-    """A validated study, with every path in it made absolute."""
+    """Read and validate a study, and make its paths lead from the folder of the run."""
     path = find_study(str(given))
     study = parse_study(read_yaml(path), path)
 
     def beside(relative: str) -> str:
-        return str((path.parent / Path(relative).expanduser()).resolve())
+        return str(shortened(path.parent / Path(relative).expanduser()))
 
     files: list[DataFile] = []
     for file in study.files:
@@ -59,7 +59,7 @@ def load_study(given: str | Path) -> Study:
         if file.path and "*" in file.path and (found := matching_files(file.path, path.parent)):
             update = {"pattern": Path(file.path).name}
             files += [
-                file.model_copy(update=update | {"path": str(one.resolve())}) for one in found
+                file.model_copy(update=update | {"path": str(shortened(one))}) for one in found
             ]
         else:
             files.append(file.model_copy(update={"path": file.path and beside(file.path)}))

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 
 from causalcog.errors import suggestion
 from causalcog.study.columns import BRACE, LAYOUTS, Layout
+from causalcog.study.design import STAGES
 from causalcog.validation import Strict, Text, Texts, as_list
 
 NAME = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
@@ -95,6 +96,7 @@ class Sources[Simulation](Strict):
     name: Text
     kind: str
     files: Annotated[list[DataFile[Simulation]], BeforeValidator(_files)] = Field(min_length=1)
+    requires: Texts = []
     shared_ids: bool | None = None
     factors: Texts = []
     pooled: Texts = []
@@ -153,6 +155,12 @@ class Sources[Simulation](Strict):
         if not re.fullmatch(NAME, name):
             raise ValueError(f"{name!r} must be up to 64 letters, digits, - and _")
         return name
+
+    @model_validator(mode="after")
+    def _known_stages(self) -> Self:
+        if not set(self.requires) <= set(stages := STAGES[self.kind]):
+            raise ValueError(f"`requires` may list only {', '.join(stages)}")
+        return self
 
     @model_validator(mode="after")
     def _known_columns(self) -> Self:

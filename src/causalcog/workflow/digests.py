@@ -1,4 +1,4 @@
-"""One digest of all that a job depends on, by content: its settings, users' files and our code.
+"""One digest of a job's settings, of the user's files that they name, and of our own code.
 
 Snakemake alone sees no imported module, and misses data that are replaced by an older file.
 """
@@ -6,31 +6,21 @@ Snakemake alone sees no imported module, and misses data that are replaced by an
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
 
-from causalcog.analyses.listing import source_of
-from causalcog.files import PACKAGE, ROOT, sha256
-from causalcog.user_code import with_imports
+from causalcog.files import PACKAGE, ROOT, content, source_of, with_journals
 
 SCRIPTS = ROOT / "workflow" / "scripts"
-IMPORT = re.compile(r"^ *from causalcog([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-BOOKKEEPING = ("workflow", "analyses.listing")  # no result depends on these
-PATH_KEYS = ("path", "prepare", "published", "models", "learners")
-PROGRAMS = {"fit": ["ratings"], "curves": ["learning"], "rank_truths": ["ratings", "learning"]}
+IMPORT = re.compile(r"^ *from (causalcog[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+BOOKKEEPING = ("causalcog.workflow.job", "causalcog.workflow.paths")  # no result depends on these
+PATH_KEYS = ("path", "prepare", "published", "models", "learners")  # their values name files
 
-
-@cache
-def content(path: Path) -> str:
-    """A missing file counts too. The rule that reads it will say what is wrong."""
-    try:
-        return sha256(path)
-    except OSError:
-        return "unreadable"
+checksum = cache(content)  # many jobs share a file, which a process need read only once
 
 
 @cache
@@ -38,39 +28,46 @@ def _imported(source: Path) -> list[Path]:
     names = []
     for module, members in IMPORT.findall(source.read_text(encoding="utf-8")):
         names += [module, *(f"{module}.{member}" for member in re.findall(r"\w+", members))]
-    ours = (name[1:] for name in names if name and not name[1:].startswith(BOOKKEEPING))
-    return [path for name in ours if (path := source_of(name)).is_file()]
+    science = (name for name in names if not name.startswith(BOOKKEEPING))
+    return [path for path in map(source_of, science) if path.is_file()]
 
 
-def code_files(rule: str, analyses: Iterable[str] = ()) -> list[Path]:
-    """A rule's script and analyses, and all that they import of ours, however indirectly."""
-    script = SCRIPTS / f"{rule}.py"
-    found = [script if script.exists() else SCRIPTS / "analyse.py", *map(source_of, analyses)]
+def stan_files(program: str) -> list[Path]:
+    """Return a Stan program's source file, and those that it includes."""
+    source = ROOT / "stan" / f"{program}.stan"
+    included = re.findall(r"#include (\S+)", source.read_text(encoding="utf-8"))
+    return [source, *(source.parent / name for name in included)]
+
+
+def code_files(rule: str, params: Mapping[str, Any]) -> list[Path]:
+    """Return all our code that a rule runs: its script, and what that imports, however indirectly.
+
+    The params `modules` and `programs` name what it loads by other means.
+    """
+    found = [SCRIPTS / f"{rule}.py", *map(source_of, params.get("modules", ()))]
     for source in found:
         found += [path for path in dict.fromkeys(_imported(source)) if path not in found]
     if rule == "report":
         found += sorted((PACKAGE / "report" / "templates").glob("*.html"))
-    for program in PROGRAMS.get(rule, []):
-        found += [ROOT / "stan" / f"{program}.stan"]
-        included = re.findall(r"#include (\S+)", found[-1].read_text(encoding="utf-8"))
-        found += [ROOT / "stan" / name for name in included]
-    return found
+    return found + [path for name in params.get("programs", ()) for path in stan_files(name)]
 
 
-def _by_content(value: Any, is_path: bool = False) -> Any:
-    """Settings with each file's content in place of its path, which a move would change."""
-    if isinstance(value, BaseModel):
-        value = value.model_dump(mode="json")
-    if isinstance(value, Mapping):  # as pairs, since order can matter
-        return [(k, _by_content(v, is_path or k in PATH_KEYS)) for k, v in value.items()]
-    if isinstance(value, list | tuple):
-        return [_by_content(one, is_path) for one in value]
-    if is_path and isinstance(value, str) and (path := Path(value)).is_absolute():
-        return [path.name, *map(content, with_imports(path) if path.suffix == ".py" else [path])]
-    return value
+def named_files(settings: Any, are_paths: bool = False) -> Iterator[Path]:
+    """Yield the user's files that some settings name. Receipts hold those that they open."""
+    if isinstance(settings, Mapping):
+        for key, value in settings.items():
+            if key not in ("columns", "labels", "constants", "rows", "describe"):  # users' own keys
+                yield from named_files(value, are_paths or key in PATH_KEYS)
+    elif isinstance(settings, list):
+        for value in settings:
+            yield from named_files(value, are_paths)
+    elif are_paths and isinstance(settings, str):
+        yield from with_journals(Path(settings))
 
 
-def job_digest(rule: str, params: Mapping[str, Any]) -> str:
-    settings = {name: params[name] for name in sorted(params) if name != "captions"}
-    code = list(map(content, code_files(rule, params.get("analyses", ()))))
-    return hashlib.sha256(json.dumps([_by_content(settings), code]).encode()).hexdigest()
+def job_digest(rule: str, params: Iterable[tuple[str, Any]]) -> tuple[str, list[Path]]:
+    """Return the digest for a rule with these params, and the files whose content went into it."""
+    settings = to_jsonable_python({name: one for name, one in params if name != "captions"})
+    files = [*code_files(rule, settings), *named_files(settings)]
+    text = json.dumps([settings, list(map(checksum, files))])
+    return hashlib.sha256(text.encode()).hexdigest(), files

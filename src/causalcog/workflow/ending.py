@@ -2,29 +2,34 @@
 
 import atexit
 import sys
-import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+from causalcog import IMPORTED_AT
 from causalcog.errors import UserError, in_plain_words
 from causalcog.files import DATA, RESULTS
 from causalcog.workflow.job import FAILED
 from causalcog.workflow.paths import ANSWER, CALIBRATION, INDEX, RECOVERY, REPORT
 
-STARTED = time.time()
-
 
 @dataclass
 class Ending:
+    """What a run will say last. The Snakefile's handlers fill it in."""
+
     studies: Collection[str] = ()
     targets: Callable[[], Collection[str]] = tuple
-    tidy: Callable[[], None] = lambda: None  # Snakemake calls no handler if it has nothing to do
     answers: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
+    def follow(self, studies: Collection[str], workflow: Any) -> None:
+        """Take the studies of this run, and its targets, which are not known until it starts."""
+        self.studies, self.targets = studies, lambda: workflow.dag_settings.targets
+
     def note_results(self) -> None:
+        """Note each study's answer and its report, or where the targets that were asked for are."""
         targets = self.targets()
         whole = not targets or not {"all", "index", INDEX}.isdisjoint(targets)
         places = [Path(target) for target in sorted(targets) if "/" in target]
@@ -47,6 +52,7 @@ class Ending:
             self.answers.append("\n".join(lines))
 
     def note_failures(self) -> None:
+        """Note the message of each job that failed in this run, with its log."""
         logs = {  # by message, which jobs that share a task may have in common
             path.read_text("utf-8", "replace").partition(f"\n{FAILED}")[2].strip(): path
             for path in _from_this_run("*/logs/*.log")
@@ -54,6 +60,7 @@ class Ending:
         self.failures = [f"{message}\n(log: {path})" for message, path in logs.items() if message]
 
     def say(self, before: str = "") -> None:
+        """Print what has been noted, once."""
         said = ((self.answers, sys.stdout), (self.failures, sys.stderr))
         self.answers, self.failures = [], []
         for words, stream in said:
@@ -66,18 +73,18 @@ ENDING = Ending()  # the Snakefile and the command share it
 
 @atexit.register
 def _say_last_words() -> None:
-    """At exit, since Snakemake still writes lines of its own after its handlers."""
+    """Speak at exit, since Snakemake still writes lines of its own after its handlers."""
     with suppress(BrokenPipeError):
         ENDING.say(before="\n")
 
 
 def _from_this_run(pattern: str) -> list[Path]:
-    return [path for path in sorted(RESULTS.glob(pattern)) if path.stat().st_mtime >= STARTED]
+    return [path for path in sorted(RESULTS.glob(pattern)) if path.stat().st_mtime >= IMPORTED_AT]
 
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """For the Snakefile's own code, whose errors Snakemake would show with a traceback."""
+    """Stop with the message alone, where Snakemake would show a traceback of the Snakefile."""
     try:
         yield
     except UserError as error:

@@ -6,7 +6,7 @@ import resource
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,9 +14,12 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from causalcog import IMPORTED_AT
 from causalcog.errors import UserError, in_plain_words
+from causalcog.files import RECORDS, content, remove
+from causalcog.side_files import files_opened
 from causalcog.workflow.digests import job_digest
-from causalcog.workflow.receipts import Receipt, refuse_to_overwrite, start_receipt
+from causalcog.workflow.receipts import Receipt, job_name, read_receipts, refuse_to_overwrite
 
 FAILED = "FAILED: "
 NEARLY_FULL = 4 * 2**20  # bytes
@@ -25,33 +28,61 @@ log = logging.getLogger("causalcog")
 
 @dataclass(frozen=True)
 class Job:
-    folder: Path  # the study's results
-    receipt: Receipt
+    """A running job. It writes to a draft of its study's folder, which is published at its end."""
 
-    def claim(self, paths: Iterable[Path]) -> None:
-        """For files that the rule cannot declare, since their names depend on the results."""
-        paths = list(paths)
-        refuse_to_overwrite(filter(os.path.lexists, paths))
-        self.receipt.claim(self.folder, paths)
+    folder: Path
+    draft: Path
+
+    def drafted(self, output: Path | str) -> Path:
+        """Return where to write a file that is to become `output`."""
+        return self.draft / Path(output).relative_to(self.folder)
+
+    def publish(self, receipt: Receipt) -> None:
+        """Replace what this job made before with the draft.
+
+        Checksums are recorded first, so that whatever a kill leaves is still known to be ours.
+        """
+        files = (path for path in sorted(self.draft.rglob("*")) if path.is_file())
+        receipt.outputs = {str(path.relative_to(self.draft)): content(path) for path in files}
+        before = read_receipts(self.folder, job_name(receipt.rule, receipt.wildcards))
+        earlier = [self.folder / name for one in before for name in one.intact(self.folder)]
+        public = (self.folder / name for name in receipt.outputs if not name.startswith(RECORDS))
+        refuse_to_overwrite(one for one in public if os.path.lexists(one) and one not in earlier)
+        for path in earlier:
+            path.unlink()
+        receipt.save(self.folder)
+        for name in receipt.outputs:
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.draft / name).replace(self.folder / name)
+        remove(self.draft)
 
 
 @contextmanager
 def job(snakemake: Any) -> Iterator[Job]:
-    """For a rule whose outputs are a study's results."""
+    """Wrap the script of a rule whose outputs are results, and leave its receipt."""
     with logged(snakemake):
-        folder = Path(snakemake.log[0]).parents[1]
-        digest = job_digest(snakemake.rule, dict(snakemake.params.items()))
-        receipt = start_receipt(folder, snakemake.rule, dict(snakemake.wildcards.items()))
-        inputs = (path for path in map(Path, snakemake.input) if path.is_relative_to(folder))
-        receipt.inputs = [str(path.relative_to(folder)) for path in inputs]
-        receipt.claim(folder, snakemake.output)
-        yield Job(folder, receipt)
-        receipt.finish(folder, digest)
+        folder, wildcards = Path(snakemake.log[0]).parents[1], dict(snakemake.wildcards.items())
+        this = Job(folder, folder / RECORDS / f"draft-{job_name(snakemake.rule, wildcards)}")
+        digest, sources = job_digest(snakemake.rule, snakemake.params.items())
+        upstream = (Path(one) for one in snakemake.input if Path(one).is_relative_to(folder))
+        read = {str(path): content(path) for path in upstream if path.suffix}
+        receipt = Receipt(rule=snakemake.rule, wildcards=wildcards, read=read)
+        remove(this.draft)
+        try:
+            yield this
+        except UserError:  # what it saved may show what went wrong
+            this.publish(receipt)
+            raise
+        opened = files_opened()
+        receipt.read |= {str(path): then for path, then in opened.items()}
+        dates = (path.stat().st_ctime for path in (*sources, *opened) if path.exists())
+        receipt.digest = digest if max(dates) < IMPORTED_AT else ""
+        this.publish(receipt)
 
 
 @contextmanager
 def logged(snakemake: Any) -> Iterator[None]:
-    """A failure ends the log with its message, which the Snakefile shows when the run stops."""
+    """Wrap any script with a log. A failure ends it with the message that the run will show."""
     name = str(snakemake.wildcards.get("study", snakemake.rule))
     try:
         _start_logging(Path(snakemake.log[0]), name)
@@ -89,14 +120,14 @@ def _start_logging(path: Path, name: str) -> None:
 
 
 def _usage() -> tuple[float, float]:
-    """CPU seconds and peak memory. Snakemake's `benchmark:` polls, and misses short jobs."""
+    """Return CPU seconds and peak MB. Snakemake's `benchmark:` polls, and misses short jobs."""
     uses = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
     unit = 2**20 if sys.platform == "darwin" else 2**10
     return sum(u.ru_utime + u.ru_stime for u in uses), max(u.ru_maxrss for u in uses) / unit
 
 
 def _disk_trouble(error: Exception) -> str | None:
-    """Stan and the compiler fail in their own ways on a full disk, so look as well as ask."""
+    """Say if a disk is full or read-only. Stan and the compiler fail in their own ways on one."""
     if isinstance(error, OSError) and (words := in_plain_words(error)):
         return words
     if not isinstance(error, UserError):

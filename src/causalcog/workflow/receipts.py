@@ -1,83 +1,56 @@
-"""Each job's receipt: what it read, what it wrote, and the digest of what it depended on.
+"""Each job's receipt: checksums of what it read and wrote, and the digest that it started with.
 
 Receipts stay with a study's results. So they say what is current, and which files are causalcog's
 own, wherever the folder goes and whatever became of `.snakemake/`.
 """
 
-import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from causalcog.errors import UserError
-from causalcog.files import RECORDS, remove, sha256, typed_twin, write_text
-from causalcog.validation import Strict
-
-UNDER_WAY = ""  # in place of a digest, until the job ends
+from causalcog.files import RECORDS, content, write_text
 
 
-class Receipt(Strict):
+class Receipt(BaseModel):
+    """What one job did. A job that failed, or whose inputs changed under it, has no digest."""
+
     rule: str
-    wildcards: dict[str, str]
-    digest: str = UNDER_WAY
-    finished: float = 0
-    inputs: list[str] = []  # paths are from the study's folder, which may be renamed
-    outputs: dict[str, str] = {}  # with each one's SHA-256
+    wildcards: dict[str, str] = {}
+    digest: str = ""
+    read: dict[str, str] = {}  # by path from the folder of the run
+    outputs: dict[str, str] = {}  # by path from the study's folder
 
     def place(self, folder: Path) -> Path:
-        return folder / RECORDS / "receipts" / f"{receipt_name(self.rule, self.wildcards)}.json"
+        """Return the file that holds this receipt."""
+        return folder / RECORDS / "receipts" / f"{job_name(self.rule, self.wildcards)}.json"
 
     def save(self, folder: Path) -> None:
         write_text(self.model_dump_json(indent=1), self.place(folder))
 
-    def claim(self, folder: Path, paths: Iterable[Path | str]) -> None:
-        """Before writing, so that what a killed job leaves is still known to be ours."""
-        for path in map(Path, paths):
-            for own in (path, *[typed_twin(path)] * (path.suffix == ".csv")):
-                self.outputs[str(own.relative_to(folder))] = UNDER_WAY
-        self.save(folder)
-
-    def finish(self, folder: Path, digest: str) -> None:
-        written = {name: folder / name for name in self.outputs if (folder / name).exists()}
-        self.outputs = {
-            n: sha256(path) if path.is_file() else "folder" for n, path in written.items()
-        }
-        self.digest, self.finished = digest, time.time()
-        self.save(folder)
-
-    def wrote(self, folder: Path, name: str) -> bool:
-        """Whether that file is there, just as this job left it."""
-        path = folder / name
-        if name not in self.outputs or not path.exists():
-            return False
-        return path.is_dir() or self.outputs[name] in (UNDER_WAY, sha256(path))
+    def intact(self, folder: Path) -> list[str]:
+        """Name the outputs that are still just as the job left them."""
+        return [name for name, made in self.outputs.items() if content(folder / name) == made]
 
 
-def receipt_name(rule: str, wildcards: dict[str, str]) -> str:
-    return "-".join([rule, *(wildcards[key] for key in sorted(wildcards) if key != "study")])
+def job_name(rule: str, wildcards: Mapping[str, str]) -> str:
+    """Name a job, uniquely among those of its study."""
+    return "-".join([rule, *(value for key, value in sorted(wildcards.items()) if key != "study")])
 
 
-def read_receipts(folder: Path) -> list[Receipt]:
-    """In the order that their jobs ended."""
+def read_receipts(folder: Path, name: str = "[!.]*") -> list[Receipt]:
+    """Read all of a folder's receipts, or the one of the job with that name."""
     receipts = []
-    for path in (folder / RECORDS / "receipts").glob("[!.]*.json"):
+    for path in sorted((folder / RECORDS / "receipts").glob(f"{name}.json")):
         with suppress(ValueError, OSError):  # its files then pass for the user's, which is safe
             receipts.append(Receipt.model_validate_json(path.read_bytes()))
-    return sorted(receipts, key=lambda receipt: receipt.finished)
-
-
-def start_receipt(folder: Path, rule: str, wildcards: dict[str, str]) -> Receipt:
-    """Clears away what the same job wrote before, beside its declared outputs."""
-    receipt = Receipt(rule=rule, wildcards=wildcards)
-    with suppress(ValueError, OSError):
-        earlier = Receipt.model_validate_json(receipt.place(folder).read_bytes())
-        for name in earlier.outputs:
-            if earlier.wrote(folder, name):
-                remove(folder / name)
-    return receipt
+    return receipts
 
 
 def refuse_to_overwrite(paths: Iterable[Path]) -> None:
+    """Stop if there are any of these files, which are in the way and are not causalcog's."""
     if paths := list(paths):
         more = f" and {len(paths) - 1} more" * (len(paths) > 1)
         raise UserError(

@@ -4,10 +4,12 @@ import bz2
 import gzip
 import json
 import lzma
+import shutil
 import sqlite3
+import tempfile
 import warnings
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ import pandas as pd
 from causalcog.data.readers.limits import MAX_BYTES, require_cells, require_size
 from causalcog.data.readers.text import decoded
 from causalcog.errors import UserError, suggestion
+from causalcog.files import with_journals
 
 CODE = ".code"  # after an SPSS column's name: the numbers behind its labels
 COMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZ": bz2, b"\xfd7": lzma}
@@ -55,7 +58,11 @@ def read_json_lines(path: Path, name: str | None) -> pd.DataFrame:
 
 
 def read_sqlite(path: Path, name: str | None) -> pd.DataFrame:
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+    """Read one table from a copy, since even a reader leaves files beside a database in use."""
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        for part in filter(Path.is_file, with_journals(path)):
+            shutil.copyfile(part, Path(folder, part.name))
+        database = stack.enter_context(closing(sqlite3.connect(Path(folder, path.name))))
         # A file that was cut short would otherwise read as one with fewer rows.
         if (verdict := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise sqlite3.DatabaseError(verdict)

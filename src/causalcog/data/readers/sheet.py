@@ -20,13 +20,14 @@ from causalcog.data.readers.text import read_text
 from causalcog.data.readers.values import as_cells
 from causalcog.data.spelling import header_key, tidy
 from causalcog.errors import UserError
+from causalcog.files import SQLITE
 from causalcog.study.sources import DataFile
 
 WORKBOOK = "an xlsx workbook"
 RECORDS = {
     "JSON": (records.read_json, ".json"),
     "JSON Lines": (records.read_json_lines, ".jsonl .ndjson"),
-    "an SQLite database": (records.read_sqlite, ".db .sqlite .sqlite3"),
+    "an SQLite database": (records.read_sqlite, " ".join(SQLITE)),
     "Parquet": (records.read_parquet, ".parquet .pq"),
     "SPSS": (records.read_spss, ".sav .zsav"),
     "R data": (records.read_r, ".rds .rdata .rda"),

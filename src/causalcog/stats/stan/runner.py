@@ -176,14 +176,14 @@ class Chain:
             Path(path).unlink()
 
 
-def save_if_converged(fit: Fit, path: Path | str, claim: Callable[[list[Path]], None]) -> None:
-    """Or else stop, and keep the draws apart. Snakemake would remove a declared output."""
+def save_if_converged(fit: Fit, path: Path) -> None:
+    """Save a fit's draws. If it did not converge, save them under another name and stop."""
     if fit.diagnostics.converged:
         return save_draws(fit.draws, path)
-    claim([aside := Path(path).with_name("unconverged.nc")])
-    save_draws(fit.draws, aside)
+    save_draws(fit.draws, path.with_name("unconverged.nc"))
     raise UserError(
         f"The fit did not converge in {fit.diagnostics.settings['attempt']} attempts: "
-        f"{fit.diagnostics.misses}. No result is made from it; its draws are in {aside}. Look at "
-        "them, then try more draws (--config 'sampler={draws: 4000}') or narrower `priors`."
+        f"{fit.diagnostics.misses}. No result is made from it; its draws are in the study's "
+        "unconverged.nc. Look at them, then try more draws (--config 'sampler={draws: 4000}') or "
+        "narrower `priors`."
     )
