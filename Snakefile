@@ -39,6 +39,7 @@ rule all:
     default_target: True
     input:
         INDEX,
+        TIDIED,
 
 
 include: "workflow/rules/data.smk"

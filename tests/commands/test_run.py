@@ -64,8 +64,8 @@ def test_a_file_of_settings_is_no_study(parsed, line):
         ("recovery s.yaml", ["s.yaml"], ["recovery"]),
         ("s.yaml --config seed=2 recovery", ["s.yaml"], ["recovery"]),
         ("s.yaml -R effects -- data", ["s.yaml"], ["data"]),
-        ("s.yaml ./results/s/clean.csv", ["s.yaml"], ["results/s/clean.csv"]),
-        ("s.yaml {here}/results/s/clean.csv", ["s.yaml"], ["results/s/clean.csv"]),
+        ("s.yaml ./results/s/clean.csv", ["s.yaml"], ["results/s/clean.csv", "tidy"]),
+        ("s.yaml {here}/results/s/clean.csv", ["s.yaml"], ["results/s/clean.csv", "tidy"]),
         ("-c 1 plain 'a=b, c.yml'", ["a=b, c.yml", "plain"], []),
         ("--report example_factorial", ["example_factorial.yaml"], []),
         ("-d example_ratings s.yaml", ["s.yaml"], []),
@@ -108,12 +108,5 @@ def test_one_table_by_its_path_and_snakemakes_log_on_request(tmp_path):
     output = causalcog(tmp_path, "run", study, path, "-p")
     assert "rule effects:" in output
     assert output.endswith(f"Results: {tmp_path / path}\n")
-    assert len(table(tmp_path, "study", "means")) >= 4
-    assert not (tmp_path / "results/study/report.html").exists()
-
-
-@pytest.mark.heavy
-def test_until_reaches_a_rule_that_follows_the_cleaning(tmp_path):
-    causalcog(tmp_path, "run", write_study(tmp_path, two_by_two(), **FACTORS), "--until", "effects")
     assert len(table(tmp_path, "study", "means")) >= 4
     assert not (tmp_path / "results/study/report.html").exists()

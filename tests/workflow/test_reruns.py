@@ -59,24 +59,33 @@ APPEND = ("\n", "\n\n")
 @pytest.mark.parametrize(
     ("path", "change", "reruns"),
     [
-        # What follows cleaning is planned only once it has settled the design.
-        ("mine.csv", ("sim1,", "sim99,"), {"clean_ratings"} | DRAWN),
-        ("mine.yaml", ('"files"', '"missing": [-1], "files"'), {"clean_ratings"} | DRAWN),
-        ("other.csv", ("sim1,", "sim99,"), {"clean_learning"} | DRAWN),
+        # The stages that a study does not declare are planned only once it is cleaned.
+        ("mine.csv", ("sim1,", "sim99,"), {"clean_ratings", "effects"} | DRAWN),
+        (
+            "mine.yaml",
+            ('"files"', '"missing": [-1], "files"'),
+            {"clean_ratings", "effects"} | DRAWN,
+        ),
+        (
+            "other.csv",
+            ("sim1,", "sim99,"),
+            {"clean_learning", "effects", "replay", "analyses"} | DRAWN,
+        ),
         ("mine.yaml", ("50", "60"), FIT),
         ("mine.yaml", ("Title", "Another"), PAGES),
         ("mine.yaml", ('"files"', '"stability": 0.5, "files"'), THEORIES),
         ("mine.yaml", ("{", "# a comment\n{"), set()),
         ("config/config.yaml", ("draws: 1000", "draws: 900"), FIT | {"curves", "curve_tables"}),
         ("stan/functions/ordered_beta.stan", APPEND, FIT),
-        ("src/causalcog/analyses/effects.py", APPEND, {"effects"} | DRAWN),
+        ("src/causalcog/analyses/effects/tables.py", APPEND, {"effects"} | DRAWN),
+        ("src/causalcog/learning/analyses/switches/tables.py", APPEND, {"analyses"} | DRAWN),
+        ("src/causalcog/learning/analyses/switches/words.py", APPEND, PAGES),
+        ("src/causalcog/ratings/analyses/theories/figures.py", ("How well", "How far"), DRAWN),
         (
-            "src/causalcog/ratings/analyses/surfaces.py",
-            APPEND,
-            {"surfaces"} | DRAWN,
+            "src/causalcog/presentation/labels.py",
+            ('"Crediting"', '"Credit"'),
+            {"effects", "surfaces"} | DRAWN,
         ),
-        ("src/causalcog/learning/analyses/switches.py", APPEND, {"analyses"} | DRAWN),
-        ("src/causalcog/learning/analyses/curves.py", APPEND, {"curve_tables"} | DRAWN),
         ("src/causalcog/report/templates/base.html", APPEND, PAGES),
     ],
 )
@@ -99,12 +108,13 @@ def test_results_hold_nothing_of_the_environment(copy, tmp_path):
 
 
 def test_leaving_an_analysis_out_changes_no_others_numbers(checkout, copy):
-    edit(copy / "src/causalcog/analyses/listing.py", '"learning.analyses.contrasts",', "")
+    edit(copy / "workflow/scripts/analyses.py", " accuracy, ", " ")
     shutil.rmtree(copy / "results")
     run_copy(copy, "other.yaml", "results/other/tables/switches.csv")
     without = table_bytes(copy)
-    assert "results/other/tables/contrasts.csv" not in without
-    assert without.items() < table_bytes(checkout).items()
+    before = table_bytes(checkout)
+    assert all("accuracy" in name for name in without if without[name] != before[name])
+    assert without["results/other/tables/accuracy.csv"] == b"left_out\n"
 
 
 @pytest.mark.slow

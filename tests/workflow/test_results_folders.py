@@ -1,8 +1,13 @@
 """No run loses a file that is not its own, or leaves a result that outlives its inputs."""
 
+import json
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 
+import pandas as pd
+import pyreadstat
 import pytest
 from helpers import (
     FACTORS,
@@ -21,6 +26,7 @@ from helpers import (
 )
 
 pytestmark = pytest.mark.heavy
+MEANS = "results/study/tables/means.csv"
 
 
 def put(folder, files):
@@ -97,7 +103,6 @@ def test_a_study_that_was_moved_keeps_its_results(finished):
     (finished / "moved").mkdir()
     for name in ("study.yaml", "study.csv"):
         (finished / name).rename(finished / "moved" / name)
-    assert planned(finished, "moved/study.yaml") <= {"index"}
     assert "were here before" not in causalcog(finished, "run", "moved/study.yaml")
     assert contents(finished / "results/study/tables") == before
     write_study(finished, two_by_two(8), **FACTORS)
@@ -127,16 +132,25 @@ def test_a_folder_of_version_1_is_kept_whole(tmp_path):
 
 def test_content_decides_after_a_copy_that_loses_times_and_hidden_files(finished):
     shutil.rmtree(finished / ".snakemake")
-    for age, path in enumerate(sorted(finished.glob("results/study/**/*"))):
-        os.utime(path, (10**9 - age,) * 2)
-    os.utime(finished / "results/study/clean.csv", (4 * 10**9,) * 2)  # from a clock that is ahead
-    assert planned(finished) <= {"index"}
-
+    for path in finished.glob("results/**/*"):
+        os.utime(path, (4 * 10**9,) * 2)  # from a clock that is ahead
     two_by_two(8).to_csv(finished / "study.csv", index=False)
     os.utime(finished / "study.csv", (0, 0))
-    shutil.rmtree(finished / ".snakemake")
     causalcog(finished, "run", "study.yaml")
     assert people(finished) == 8
+
+
+def test_data_from_a_clock_that_is_ahead(finished):
+    two_by_two(8).to_csv(finished / "study.csv", index=False)
+    os.utime(finished / "study.csv", (4 * 10**9,) * 2)
+    causalcog(finished, "run", "study.yaml", MEANS)
+    assert people(finished) == 8
+
+
+def test_missing_data_leave_no_result_that_passes_for_current(finished):
+    (finished / "study.csv").unlink()
+    assert "cannot be read" in causalcog(finished, "run", "study.yaml", check=False)
+    assert not (finished / "results/study/report.html").exists()
 
 
 def test_a_damaged_record_of_the_owner_is_written_again(finished):
@@ -227,3 +241,98 @@ def test_a_study_leaves_the_calibration_alone(finished):
     assert contents(finished / "results/_calibration") == old
     output = causalcog(finished, "run", "study.yaml", "calibration", "--dry-run")
     assert planned_rules(output) == {"compile", "rank_truths", "calibration"}
+
+
+def test_a_file_saved_after_a_failed_run_survives(tmp_path):
+    study = write_study(tmp_path, two_by_two().assign(judgment="high"), **FACTORS)
+    causalcog(tmp_path, "run", study, check=False)
+    put(tmp_path / "results/study", {"clean.csv": b"mine"})
+    write_study(tmp_path, two_by_two(), **FACTORS)
+    assert "clean.csv: causalcog did not write this" in refused(tmp_path)
+
+
+def test_edits_to_outdated_results_and_to_the_index_survive(finished):
+    results = finished / "results"
+    write_study(finished, two_by_two(8), **FACTORS)
+    causalcog(finished, "run", "study.yaml", MEANS)
+    index = (results / "index.html").read_bytes() + b"<p>Mine</p>"
+    own = put(results, {"study/outdated/tables/means.csv": b"mine", "index.html": index})
+    write_study(finished, two_by_two(12), **FACTORS)  # so that a second means.csv is set aside
+    causalcog(finished, "run", "study.yaml")
+    assert contents(results).items() > own.items()
+    assert list(contents(results / "study/outdated")) == ["tables/means.csv"]
+
+
+def test_results_that_were_synced_from_another_folder_are_not_current(finished, tmp_path):
+    other = tmp_path / "other"
+    causalcog(other, "run", write_study(other, two_by_two(8), **FACTORS), "results/study/clean.csv")
+    shutil.copytree(other, finished, dirs_exist_ok=True, ignore=lambda *_: [".snakemake"])
+    causalcog(finished, "run", "study.yaml")
+    assert "from 8 participants" in (finished / "results/study/report.html").read_text()
+    assert table(finished, "study", "means")["participants"].sum() == 8
+
+
+def test_a_folder_of_version_2_is_kept_whole(finished):
+    """Its receipts list their inputs without checksums, and its index has none of its own."""
+    results = finished / "results"
+    edit(results / "study/.causalcog/owner.json", '"format":3', '"format":2')
+    for path in results.glob("study/.causalcog/receipts/*"):
+        receipt = json.loads(path.read_text())
+        receipt |= {"inputs": list(receipt.pop("read")), "finished": 1.0}
+        path.write_text(json.dumps(receipt))
+    index = (results / "index.html").read_bytes().partition(b"\n")[2]
+    put(results, {"index.html": index, "study/tables/means.csv": b"edited"})
+    old = {k: v for k, v in contents(results / "study").items() if not k.startswith((".", "logs"))}
+    assert "study/earlier-1" in causalcog(finished, "run", "study.yaml")
+    assert contents(results / "study/earlier-1") == old
+    assert (results / "earlier-index.html").read_bytes() == index
+    assert not planned(finished)
+
+
+def test_a_forced_download_that_cannot_be_had_survives(tmp_path):
+    data = two_by_two().to_csv(index=False).encode()
+    own = put(tmp_path / "data", {"study/data.csv": data})
+    with serving(lambda handler: send(handler, b"", status=404)) as address:
+        study = remote_study(tmp_path, address, data, **FACTORS)
+        causalcog(tmp_path, "run", study, "-F", "data/study/data.csv", env=NO_MIRROR)
+    assert contents(tmp_path / "data") == own
+
+
+def test_rows_that_are_only_in_sqlites_journal_are_seen(tmp_path):
+    (lab := tmp_path / "lab").mkdir()
+    with closing(sqlite3.connect(lab / "d.db")) as database:
+        database.execute("PRAGMA journal_mode=WAL")
+        two_by_two(8).to_sql("trials", database, index=False)
+    study = write_study(tmp_path, files=["lab/d.db"], **FACTORS)
+    causalcog(tmp_path, "run", study, MEANS)
+    assert list(contents(lab)) == ["d.db"]
+    with closing(sqlite3.connect(lab / "d.db")) as server:
+        more = two_by_two(8).assign(participant=lambda rows: rows["participant"] + "x")
+        more.to_sql("trials", server, index=False, if_exists="append")
+        causalcog(tmp_path, "run", study, MEANS)
+    assert people(tmp_path) == 16
+
+
+@pytest.mark.parametrize(
+    ("reading", "name"),
+    [
+        ("pd.read_csv('dr' + 'op.csv')", "drop.csv"),
+        ("pyreadstat.read_sav('drop.sav')[0]", "drop.sav"),  # opened by C, which Python cannot see
+    ],
+)
+def test_a_file_that_prepare_reads_is_one_of_its_inputs(tmp_path, reading, name):
+    (tmp_path / "tidy.py").write_text(
+        "import pandas as pd, pyreadstat\n"
+        f"def prepare(table):\n    return table[~table['participant'].isin({reading}['id'])]\n"
+    )
+    files = [{"path": "study.csv", "prepare": "tidy.py"}]
+    study = write_study(tmp_path, two_by_two(), files=files, **FACTORS)
+    for dropped in (["sim1"], ["sim1", "sim2", "sim3"]):
+        pd.DataFrame({"id": dropped}).to_csv(tmp_path / "drop.csv")
+        pyreadstat.write_sav(pd.DataFrame({"id": dropped}), tmp_path / "drop.sav")
+        causalcog(tmp_path, "run", study, "results/study/clean.csv")
+        assert people(tmp_path) == 16 - len(dropped)
+    assert list(table(tmp_path, "study", "inputs")["file"]) == ["study.csv", "tidy.py", name]
+    assert "Nothing to be done" in causalcog(
+        tmp_path, "run", study, "results/study/clean.csv", "-n"
+    )

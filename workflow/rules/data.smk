@@ -12,9 +12,9 @@ rule data:
 
 
 rule tidy:
-    """Lock a results folder, so that `onstart` can check it and set its stale results aside."""
+    """Start a run, and so `onstart`, even if all that is needed is to set stale results aside."""
     input:
-        STAMPS.of_folder,
+        STAMPS.of_folders,
     output:
         touch(TIDIED),
     localrule: True

@@ -78,6 +78,7 @@ def parse(words: list[str]) -> tuple[argparse.ArgumentParser, argparse.Namespace
     loose = [*args.targets, *(one for one in settings if "=" not in one), *rest[end + 1 :]]
     targets = {word: _as_target(word, Path(args.directory or os.curdir)) for word in loose}
     args.targets = [target for target in targets.values() if target]
+    args.targets += ["tidy"] * any(Path(one).is_relative_to(RESULTS) for one in args.targets)
     if studies := studies + [word for word, target in targets.items() if not target]:
         paths = [str(find_study(word).resolve()) for word in studies]
         args.config.append(f"studies={json.dumps(paths, ensure_ascii=False)}")

@@ -1,19 +1,23 @@
 """Guarding a results folder: no file of the user's is replaced, and no stale result stays put."""
 
+import fcntl
 import os
 import re
+import time
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel
 
+from causalcog import IMPORTED_AT
 from causalcog.errors import UserError
 from causalcog.files import RECORDS, content, free_name, remove, write_text
 from causalcog.study.load import BUNDLED
 from causalcog.validation import read_yaml
-from causalcog.workflow.freshness import Freshness
-from causalcog.workflow.receipts import Receipt, read_receipts, refuse_to_overwrite
+from causalcog.workflow.digests import checksum
+from causalcog.workflow.freshness import DigestNow, stale_receipts
+from causalcog.workflow.receipts import Receipt, job_name, read_receipts, refuse_to_overwrite
 
 FORMAT = 3
 OUTDATED = "outdated"
@@ -37,24 +41,35 @@ class Owner(BaseModel):
 class Guard:
     """What must be done to a folder before the jobs of `owner` write there.
 
-    `reserved` names the files in the folder that causalcog's rules may write.
+    `reserved` holds the files that those jobs may write. Making a guard changes nothing.
     """
 
-    def __init__(self, freshness: Freshness, owner: Owner, reserved: Collection[str]) -> None:
-        self.freshness, self.folder, self.owner = freshness, freshness.folder, owner
-        self.record, self.earlier_owner = self.folder / RECORDS / "owner.json", None
+    def __init__(
+        self, folder: Path, digest_now: DigestNow, owner: Owner, reserved: Iterable[Path]
+    ) -> None:
+        self.folder, self.digest_now, self.owner = folder, digest_now, owner
+        self.record, self.earlier_owner = folder / RECORDS / "owner.json", None
         with suppress(OSError, ValueError):
             self.earlier_owner = Owner.model_validate_json(self.record.read_bytes())
-        recorded = [name for receipt in freshness.receipts for name in receipt.outputs]
+        self.receipts = read_receipts(folder)
+        recorded = [name for receipt in self.receipts for name in receipt.outputs]
         self.inherited = self._inherited(recorded)
-        if self.record.exists() or recorded:
-            reserved = [name for name in reserved if not name.startswith("logs/")]
+        self.stale = (
+            self.receipts if self.inherited else stale_receipts(folder, self.receipts, digest_now)
+        )
+
+        intact = {name for receipt in self.receipts for name in receipt.intact(folder)}
+        dates = ((folder / name).stat().st_mtime for name in intact)
+        self.ahead = max((date + 1 for date in dates if date > time.time()), default=0)
+        # Once the folder is ours, so are its logs, which no receipt lists.
+        ours = (RECORDS, "logs/") if self.record.exists() or recorded else RECORDS
+        declared = (str(one.relative_to(folder)) for one in reserved if one.is_relative_to(folder))
         self.in_the_way = [
-            self.folder / name
-            for name in dict.fromkeys([*reserved, *recorded])
-            if os.path.lexists(self.folder / name)
-            and not (name.startswith(RECORDS) or name in freshness.dates or name in self.inherited)
+            folder / name
+            for name in sorted({*declared, *recorded} - intact - self.inherited)
+            if os.path.lexists(folder / name) and not name.startswith(ours)
         ]
+        self.is_tidy = self.earlier_owner == owner and not (self.stale or self.in_the_way)
 
     def _inherited(self, recorded: list[str]) -> set[str]:
         """Name the results of an earlier version or another study, which are kept whole."""
@@ -63,18 +78,20 @@ class Guard:
             names = recorded if another or before.format < FORMAT else []
             return {name for name in names if os.path.lexists(self.folder / name)}
         logs = (log.read_bytes() for log in self.folder.glob("logs/*.log"))
-        if recorded or not any(map(OUR_LOG.match, logs)):
-            return set()
-        found = (path for pattern in WITHOUT_RECEIPTS for path in self.folder.glob(pattern))
+        patterns = WITHOUT_RECEIPTS if not recorded and any(map(OUR_LOG.match, logs)) else ()
+        found = (path for pattern in patterns for path in self.folder.glob(pattern))
         return {str(path.relative_to(self.folder)) for path in found}
 
-    @property
-    def is_tidy(self) -> bool:
-        """Whether jobs can write to the folder as it stands."""
-        return self.earlier_owner == self.owner and not (self.freshness.stale or self.in_the_way)
+    def is_current(self, job: str) -> bool:
+        """Say whether the job with that name has run, and need not run again."""
+        current = (one for one in self.receipts if one not in self.stale)
+        return any(job_name(one.rule, one.wildcards) == job for one in current)
 
-    def check(self) -> None:
-        """Stop if a run would replace a file of the user's, or the results of another study."""
+    def check(self, lock: Path) -> None:
+        """Stop if a run would replace a user's file, another study's results or another run's.
+
+        Snakemake locks only the files of its jobs, so runs also share a `lock` on the folder.
+        """
         before = self.earlier_owner.study_file if self.earlier_owner else self.owner.study_file
         if before != self.owner.study_file and _name_in(before) == self.folder.name:
             raise UserError(
@@ -82,25 +99,42 @@ class Guard:
                 f"{self.owner.study_file}. Rename one, or run it in another folder."
             )
         refuse_to_overwrite(self.in_the_way)
+        self.lock = lock.open("a+")  # held until the run ends
+        self._hold(fcntl.LOCK_SH if self.is_tidy else fcntl.LOCK_EX)
 
-    def tidy(self) -> None:
-        """Set stale results aside, so that none outlives its inputs even if the run then fails."""
-        if self.inherited:
+    def _hold(self, mode: int) -> None:
+        try:
+            fcntl.flock(self.lock, mode | fcntl.LOCK_NB)
+        except OSError as error:  # some clusters' file systems have no locks, and go without
+            if isinstance(error, BlockingIOError):
+                raise UserError(f"Another run is using {self.folder}. Wait for it.") from None
+
+    def tidy(self) -> bool:
+        """Set stale results aside, so that none outlives its inputs, and say if there were any."""
+        if not self.is_tidy:
             self._move(self.inherited, free_name(self.folder / "earlier-1"))
-        stale = self.freshness.receipts if self.inherited else self.freshness.stale
-        names = [name for receipt in stale for name in receipt.intact(self.folder)]
-        waiting = _outdated(self.folder)
-        for name in {*names} & {*waiting.intact(self.folder / OUTDATED)}:
-            remove(self.folder / OUTDATED / name)
-        waiting.outputs |= self._move(names, self.folder / OUTDATED)
-        waiting.save(self.folder / RECORDS / OUTDATED)
-        for receipt in stale:
-            receipt.place(self.folder).unlink(missing_ok=True)
-        self.sign()
+            names = [name for receipt in self.stale for name in receipt.intact(self.folder)]
+            waiting = _outdated(self.folder)
+            for name in {*names} & {*waiting.intact(self.folder / OUTDATED)}:
+                remove(self.folder / OUTDATED / name)
+            waiting.outputs |= self._move(names, self.folder / OUTDATED)
+            waiting.save(self.folder / RECORDS / OUTDATED)
+            for receipt in self.stale:
+                receipt.place(self.folder).unlink(missing_ok=True)
+            write_text(self.owner.model_dump_json(), self.record)
+            self._hold(fcntl.LOCK_SH)
+        self.ahead = 0
+        return bool(self.stale or self.inherited)
 
-    def sign(self) -> None:
-        """Record whose folder this is."""
-        write_text(self.owner.model_dump_json(), self.record)
+    def accept_touched(self) -> None:
+        """Record as current the jobs whose outputs `--touch` has just touched."""
+        for receipt in self.stale if self.earlier_owner and not self.inherited else ():
+            outputs = (self.folder / name for name in receipt.intact(self.folder))
+            if any(path.stat().st_mtime >= IMPORTED_AT for path in outputs):
+                receipt.digest = self.digest_now(receipt) or ""
+                receipt.read = {path: checksum(Path(path)) for path in receipt.read}
+                receipt.save(self.folder)
+                write_text(self.owner.model_dump_json(), self.record)
 
     def _move(self, names: Collection[str], target: Path) -> dict[str, str]:
         """Move files into `target`, replacing nothing. Return their new names and checksums."""

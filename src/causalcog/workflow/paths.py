@@ -21,7 +21,7 @@ THEORY_PICKS = f"{FOLDER}/{RECORDS}/parts/theory-picks-{{participants}}.feather"
 RANKS = f"results/{CALIBRATION}/{RECORDS}/parts/{{model}}-{{batch}}.feather"
 
 # Empty files that say that a step has been taken.
-TIDIED = f"results/{{folder}}/{RECORDS}/tidied"
+TIDIED = ".snakemake/stamps/_tidied"
 DESIGN_READ = f"{FOLDER}/{RECORDS}/design-read"
 COMPILED = "results/_stan/{program}-for-{user}"
 

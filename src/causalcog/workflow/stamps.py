@@ -13,16 +13,12 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from snakemake.io import ancient
-
-from causalcog import IMPORTED_AT
 from causalcog.files import RESULTS, write_text
 from causalcog.study.load import data_paths
 from causalcog.workflow.digests import checksum, job_digest
 from causalcog.workflow.ending import plain_errors
-from causalcog.workflow.freshness import Freshness
 from causalcog.workflow.guard import Guard, Owner
-from causalcog.workflow.paths import CALIBRATION, INDEX, TIDIED
+from causalcog.workflow.paths import CALIBRATION, INDEX
 from causalcog.workflow.plan import ForJob, Plan
 from causalcog.workflow.receipts import Receipt, job_name
 
@@ -35,80 +31,62 @@ class Stamps:
     def __init__(self, plan: Plan, workflow: Any) -> None:
         self.plan, self.workflow = plan, workflow
         self.stamped: set[str] = set()  # the rules that are causalcog's own
-        self.guards: dict[str, Guard] = {}
+        self.guards: dict[str, Guard] = {}  # of the results folders that this run has to do with
         self.written: set[Path] = set()
 
-    def of(self, rule: str) -> ForJob[list]:
+    def of(self, rule: str) -> ForJob[Path]:
         """Return the input function that gives the rule of that name its stamp."""
         self.stamped.add(rule)
 
-        def inputs(wildcards: Any) -> list:
-            folder = wildcards.get("study", CALIBRATION)
-            stamp = self._stamp(folder, job_name(rule, wildcards))
-            return [stamp, ancient(TIDIED.format(folder=folder))]
+        def stamp(wildcards: Any) -> Path:
+            folder, job = wildcards.get("study", CALIBRATION), job_name(rule, wildcards)
+            return self._write(STAMPS / folder / job, self.is_current(folder, job))
 
-        return inputs
+        return stamp
 
-    def of_folder(self, wildcards: Any) -> str:
-        """Return the stamp of the rule `tidy`, which is new if a folder needs it."""
-        return self._stamp(wildcards.folder, "tidy")
+    def of_folders(self, _: Any) -> Path:
+        """Return the stamp of the rule `tidy`, which is new if any study's folder needs it."""
+        tidy = [self._guard(name).is_tidy for name in self.plan.studies]
+        return self._write(STAMPS / "_tidy", all(tidy))
 
     def is_current(self, folder: str, job: str) -> bool:
         """Say whether a job's results are current. A cluster's node simply runs what it is sent."""
-        if not self.workflow.is_main_process:
-            return True
-        guard = self._guard(folder)
-        if job == "tidy":
-            return guard.is_tidy
-        return guard.freshness.is_current(job) and not guard.inherited
+        return not self.workflow.is_main_process or self._guard(folder).is_current(job)
 
-    def _stamp(self, folder: str, job: str) -> str:
-        path = STAMPS / folder / job
+    @plain_errors()
+    def _write(self, path: Path, current: bool) -> Path:
         if self.workflow.is_main_process and path not in self.written:
             self.written.add(path)
-            with plain_errors():
-                # New content too, or Snakemake would see by its checksum that it is the same.
-                write_text(uuid.uuid4().hex, path)
-                date = 0 if self.is_current(folder, job) else self._after_all_results(folder)
-                os.utime(path, (date, date))
-        return str(path)
-
-    def _after_all_results(self, folder: str) -> float:
-        """Return the time now or, where results came from a clock that is ahead, a later one."""
-        latest = max(self._guard(folder).freshness.dates.values(), default=0)
-        return latest + 1 if latest > time.time() else time.time()
+            write_text(uuid.uuid4().hex, path)  # or its checksum would show that it is the same
+            # It must be newer even than results that came from a clock that is ahead.
+            date = 0 if current else max([time.time(), *(g.ahead for g in self.guards.values())])
+            os.utime(path, (date, date))
+        return path
 
     def _guard(self, name: str) -> Guard:
         if name not in self.guards:
-            freshness = Freshness(RESULTS / name, partial(self._digest_now, name))
-            owner, reserved = Owner(), self._reserved(name)
+            owner, reserved = Owner(), self._declared_outputs(name)
             if study := self.plan.studies.get(name):
-                data = [
-                    checksum(Path(one.path)) if one.path else one.sha256 or ""
-                    for one in study.files
-                ]
+                data = [checksum(Path(f.path)) if f.path else f.sha256 or "" for f in study.files]
                 owner = Owner(study_file=self.plan.sources[name], data=data)
-                reserved += [
-                    one.name for one in data_paths(study) if one.parent == freshness.folder
-                ]
-            self.guards[name] = Guard(freshness, owner, reserved)
+                reserved += data_paths(study)
+            digest_now = partial(self._digest_now, name)
+            self.guards[name] = Guard(RESULTS / name, digest_now, owner, reserved)
         return self.guards[name]
 
-    def _reserved(self, name: str) -> list[str]:
-        """Name the files in a study's folder that our rules declare, and no user's rule."""
-        paths = (
+    def _declared_outputs(self, study: str) -> list[Path]:
+        """Return the files that our rules may write for a study. A user's rules are not guarded."""
+        return [
             Path(path)
-            for rule in map(self.workflow.get_rule, self.stamped)
+            for rule in map(self.workflow.get_rule, sorted(self.stamped))
             if rule.wildcard_names <= {"study"}
             for pattern in (*rule.output, *rule.log)
-            if rule.is_producer(path := str(pattern.apply_wildcards({"study": name})))
-        )
-        folder = RESULTS / name
-        return sorted(str(one.relative_to(folder)) for one in paths if one.is_relative_to(folder))
+            if rule.is_producer(path := str(pattern.apply_wildcards({"study": study})))
+        ]
 
     def _digest_now(self, study: str, receipt: Receipt) -> str | None:
         wildcards = SimpleNamespace(**receipt.wildcards | {"study": study})
-        with suppress(LookupError, AttributeError):  # as when the study is now of another kind
+        with suppress(LookupError):  # as when the study now has fewer files
             if receipt.rule in self.stamped:
                 params = self.workflow.get_rule(receipt.rule).params.items()
                 tracked = ((name, one) for name, one in params if name != "captions")
@@ -116,28 +94,20 @@ class Stamps:
                 return job_digest(receipt.rule, values)[0]
         return None
 
+    @plain_errors()
     def on_start(self) -> None:
-        """Check and tidy each folder whose `tidy` job is to run. Snakemake has locked those."""
-        jobs = (job for job in self.workflow.dag.needrun_jobs() if job.rule.name == "tidy")
-        guards = [] if self.workflow.touch else [self._guard(job.wildcards.folder) for job in jobs]
-        with plain_errors():
-            for guard in guards:
-                guard.check()
-            for guard in guards:
-                guard.tidy()
-            if guards and Path(INDEX).exists():
-                from causalcog.report.index import write_index  # most runs need not load it
+        """Check every folder of the run, and then set their stale results aside."""
+        guards = [] if self.workflow.touch else self.guards.values()
+        for guard in guards:
+            guard.check(STAMPS / f"{guard.folder.name}.lock")
+        if [guard for guard in guards if guard.tidy()] and Path(INDEX).exists():
+            from causalcog.report.index import write_index  # most runs need not load it
 
-                write_index(Path(INDEX))  # or a failed run would leave dead links
-        for guard in self.guards.values():  # no job could write a file that is newer than these
-            guard.freshness.dates = dict.fromkeys(guard.freshness.dates, 0)
+            write_index(Path(INDEX))  # or a failed run would leave dead links
         for path in (one for one in self.written if one.stat().st_mtime > time.time()):
-            path.touch()
+            path.touch()  # no job could write a file that is newer
 
     def on_success(self) -> None:
         """After `--touch`, take the user's word that what it touched is current."""
         for guard in self.guards.values() if self.workflow.touch else ():
-            if guard.earlier_owner and not guard.inherited:
-                guard.freshness.accept_touched(IMPORTED_AT)
-                guard.owner.study_file = guard.earlier_owner.study_file
-                guard.sign()
+            guard.accept_touched()
