@@ -108,7 +108,7 @@ def test_results_hold_nothing_of_the_environment(copy, tmp_path):
 
 
 def test_leaving_an_analysis_out_changes_no_others_numbers(checkout, copy):
-    edit(copy / "workflow/scripts/analyses.py", " accuracy, ", " ")
+    edit(copy / "workflow/scripts/analyses.py", "    accuracy,\n", "")
     shutil.rmtree(copy / "results")
     run_copy(copy, "other.yaml", "results/other/tables/switches.csv")
     without = table_bytes(copy)
