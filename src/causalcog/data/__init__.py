@@ -1,1 +1,1 @@
-"""From users' files to checked cells: reading, assembling and excluding."""
+"""This package turns users' files into checked cells: it reads, assembles and excludes."""

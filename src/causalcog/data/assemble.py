@@ -1,4 +1,4 @@
-"""Reading all of a study's files into one long table of text."""
+"""This module reads all of a study's files into one long table of text."""
 
 from pathlib import Path
 
@@ -22,6 +22,10 @@ from causalcog.tables import map_distinct
 
 
 def assemble(study: Sources, paths: list[Path]) -> Raw:
+    """Read a study's files, stack those of trials, and join the others to them.
+
+    `paths` says where each of `study.files` is.
+    """
     raw = Raw(missing=study.missing)
     for number, (file, path) in enumerate(zip(study.files, paths), 1):
         if file.pattern:
@@ -60,6 +64,10 @@ def assemble(study: Sources, paths: list[Path]) -> Raw:
 def _read(
     raw: Raw, study: Sources, paths: list[Path], names: dict[str, str], joined: bool
 ) -> list[Part]:
+    """Read either the files that are joined or those that are stacked.
+
+    An empty file among those that a pattern matched is passed over, unless all are empty.
+    """
     parts, unreadable, empty = [], list[str](), list[str]()
     for file, path in zip(study.files, paths):
         if bool(file.join) != joined:
@@ -87,8 +95,11 @@ def _read(
 
 
 def _drop_namesakes(raw: Raw, study: RatingsData) -> None:
-    """A file may use `cause` or `choice` for something else. Unless the study asks for such a
-    column, it counts only if it names variables or, for a choice, if there is no other answer."""
+    """Ignore a column called `cause` or `choice` that the file uses for something else.
+
+    Unless the study asks for such a column, it counts only if it names variables or, for a choice,
+    if there is no other answer.
+    """
     asked = {
         *study.factors,
         *study.labels,
@@ -118,6 +129,7 @@ def _require_columns(parts: list[Part], of_trials: set[str]) -> None:
 
 
 def _require_chosen_rows(raw: Raw, sources: list[Source]) -> None:
+    """Flag each value that `rows` asks for and no file has."""
     found = {one for source in sources for one in source.rows_found}
     asked = {
         (name, value): source.path
@@ -133,6 +145,7 @@ def _require_chosen_rows(raw: Raw, sources: list[Source]) -> None:
 
 
 def _recode(table: pd.DataFrame, study: Sources) -> pd.DataFrame:
+    """Replace a file's values with what the study's `labels` say that they stand for."""
     for name, labels in study.labels.items():
         if name in table:
             ours = {value_key(theirs): label for theirs, label in labels.items()}

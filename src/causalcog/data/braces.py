@@ -1,4 +1,4 @@
-"""Names with braces, which pick out the columns of a wide file."""
+"""Names with braces, such as `{story}_cause`, pick out the columns of a wide file."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -15,8 +15,11 @@ type Slot = dict[str, str]  # what each brace matched, in one column
 
 @cache
 def _backwards(pattern: str) -> tuple[re.Pattern, list[str]]:
-    """An earlier brace takes all that it can. Read from the end, each can then stop at its first
-    chance and never look back, which keeps the time linear."""
+    """Return a regular expression for a name spelled backwards, and the braces from last to first.
+
+    An earlier brace takes all that it can. Read from the end, each can then stop at its first
+    chance and never look back, which keeps the time linear.
+    """
     parts = BRACE.split(tidy(pattern))[::-1]
     literals = ["[ _]".join(map(re.escape, re.split("[ _]", one[::-1]))) for one in parts[::2]]
     names, expression = parts[1::2], literals[0]
@@ -28,7 +31,8 @@ def _backwards(pattern: str) -> tuple[re.Pattern, list[str]]:
 
 
 def match(pattern: str, name: str) -> Slot | None:
-    """
+    """Return what each brace of a pattern matches in a column's name, or None if it does not fit.
+
     >>> match("{story}_{rule}_cause", "Big Casino con Cause")
     {'story': 'Big Casino', 'rule': 'con'}
     """
@@ -39,13 +43,17 @@ def match(pattern: str, name: str) -> Slot | None:
 
 
 def fill(pattern: str, slot: Mapping[str, str]) -> str:
+    """Return a pattern with the slot's values in place of its braces. Other braces stay."""
     return BRACE.sub(lambda found: slot.get(found[1], found[0]), pattern)
 
 
 def find_slots(
     patterns: Iterable[str], header: list[str], allowed: Mapping[str, list[str]]
 ) -> list[Slot]:
-    """The trials across a wide file: each set of values that the answers' braces take."""
+    """Return the trials across a wide file: each set of values that the answers' braces take.
+
+    `allowed` limits the values of the braces that it names.
+    """
     keys = {brace: set(map(header_key, values)) for brace, values in allowed.items()}
     slots: dict[tuple, Slot] = {}
     for pattern in filter(BRACE.search, patterns):
@@ -59,6 +67,7 @@ def find_slots(
 
 
 def matched(slots: Iterable[Slot]) -> dict[str, list[str]]:
+    """Return the distinct values that each brace took, in the order that they came."""
     values: dict[str, dict[str, None]] = {}
     for slot in slots:
         for brace, value in slot.items():
@@ -67,7 +76,7 @@ def matched(slots: Iterable[Slot]) -> dict[str, list[str]]:
 
 
 def doubtful(values: list[str]) -> list[str]:
-    """Matches that look like a summary of the others, or like a second column about one of them.
+    """Return matches that look like a summary of the others, or a second column about one.
 
     >>> doubtful(["cards", "dice", "cards_rt", "mean"])
     ['cards_rt', 'mean']

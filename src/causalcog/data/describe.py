@@ -1,4 +1,4 @@
-"""Totals that describe the participants who were analysed. No one's own words are among them."""
+"""This module describes the participants who were analysed, in totals and never in their words."""
 
 import re
 
@@ -17,7 +17,10 @@ OLDEST = 120
 
 
 def describe(raw: Raw, study: Sources) -> pd.DataFrame:
-    """A column is numeric if most of its values are. Other values in it count as missing."""
+    """Return a table of totals for the columns under the study's `describe`.
+
+    A column is numeric if most of its values are. Other values in it count as missing.
+    """
     total, rows = raw.cells["participant"].nunique(), []
     for variable, name in study.describe.items():
         if name in raw:
@@ -31,6 +34,7 @@ def describe(raw: Raw, study: Sources) -> pd.DataFrame:
 
 
 def _levels(people: Raw, name: str, variable: str) -> list[dict]:
+    """Return the table's rows for one column, given one row of cells for each person."""
     numbers = people.convert(name, as_number)
     valid = np.isfinite(numbers)
     if not valid.mean() >= 0.5:
@@ -54,7 +58,10 @@ def _levels(people: Raw, name: str, variable: str) -> list[dict]:
 
 
 def _counts(words: pd.Series) -> list[dict]:
-    """What one person alone wrote may be free text or an id, so it is counted and not shown."""
+    """Return a row with the count of each answer.
+
+    What one person alone wrote may be free text or an id, so it is counted and not shown.
+    """
     counts = words.astype(str).value_counts().sort_index()
     shared = counts[counts > 1]
     if len(shared) > MAX_CATEGORIES or shared.sum() <= counts.sum() / 2:

@@ -1,4 +1,4 @@
-"""Applying exclusion rules in order, and accounting for every input row."""
+"""This module applies the exclusion rules in order, and accounts for every input row."""
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from causalcog.study.sources import Keep, Sources
 
 
 class Ledger:
-    """Which rows remain, and how many participants and input rows each reason removed."""
+    """A ledger tracks the rows that remain, and the people and input rows each reason removed."""
 
     def __init__(self, raw: Raw) -> None:
         self.remaining = np.ones(len(raw.cells), dtype=bool)
@@ -23,6 +23,7 @@ class Ledger:
         self.participants_read, self.rows_read = map(sum, zip(self.counts(), *raw.dropped.values()))
 
     def counts(self) -> tuple[int, int]:
+        """Return how many participants, and how many rows of the input files, remain."""
         people, rows = (
             int(np.count_nonzero(np.bincount(codes[self.remaining] + 1)[1:]))
             for codes in self._codes
@@ -30,6 +31,7 @@ class Ledger:
         return people, rows
 
     def drop(self, where: pd.Series, reason: str, always_list: bool = False) -> None:
+        """Remove the chosen rows. With `always_list`, a reason is listed even if none go."""
         if always_list or (self.remaining & where).any():
             people, rows = self.counts()
             self.remaining &= ~where.to_numpy()
@@ -43,7 +45,7 @@ class Ledger:
 def exclude(raw: Raw, study: Sources) -> tuple[pd.DataFrame, dict[str, int], Raw]:
     """Leave in `raw` only the trials to analyse.
 
-    Returns the exclusions, the totals, and every row of the people who stay, trial or not.
+    Return the table of exclusions, the totals, and every row of the people who stay, trial or not.
     """
     cells, ledger = raw.cells, Ledger(raw)
     # Rules judge a person: a row of a wide file, or all rows with one id in a long one.
@@ -136,11 +138,13 @@ def _default_reason(rule: Keep) -> str:
 
 
 def _bounds(rule: Keep) -> tuple[float, float]:
+    """Return the lowest and highest values that a rule allows, which may be infinite."""
     low, high = rule.at_least, rule.at_most
     return -np.inf if low is None else low, np.inf if high is None else high
 
 
 def _passes(raw: Raw, rule: Keep, name: str, given: pd.Series) -> pd.Series:
+    """Return which rows pass a rule on the column `name`. Only `given` rows are meaningful."""
     if rule.one_of is not None:
         allowed = {value_key(value) for value in rule.one_of}
         for word in allowed & {"true", "false"}:  # exports write these as labels or as codes

@@ -1,4 +1,9 @@
-"""Taking the columns that a study names out of one file, long or wide."""
+"""This module takes the columns that a study names out of one file, long or wide.
+
+A row of a wide file holds many trials. Each has a slot, which is what the braces in the columns'
+names matched. A long file has one empty slot. `ours` is causalcog's name for a column, and `theirs`
+is the file's.
+"""
 
 import re
 from collections.abc import Iterable
@@ -27,7 +32,10 @@ type Part = tuple[Source, pd.DataFrame]  # a file, and the table taken from it
 
 
 def extract(source: Source, study: Sources) -> pd.DataFrame:
-    """One row for each trial, or for each row of the file that holds none."""
+    """Return a table with a row for each trial, and for each row of the file that holds none.
+
+    Each column of text comes with its origins, and the `BOOKKEEPING` columns are added.
+    """
     patterns = [source.names.get(name, "") for name in study.layout.answers]
     slots = braces.find_slots(patterns, source.header, study.braces)
     _flag_near_misses(source, study, slots)
@@ -67,6 +75,7 @@ type Place = int | tuple[str, str]  # a column's position; or one value for all 
 
 
 def _places(source: Source, study: Sources, slot: Slot) -> dict[str, Place]:
+    """Return where each of our columns gets its values in one slot."""
     places: dict[str, Place] = {}
     for ours, pattern in source.names.items():
         theirs = braces.fill(pattern, slot)
@@ -86,7 +95,7 @@ def _places(source: Source, study: Sources, slot: Slot) -> dict[str, Place]:
 
 
 def _shown(source: Source, study: Sources, places: list[dict[str, Place]]) -> np.ndarray:
-    """(slots, rows): which hold a trial."""
+    """Return which slots of which rows hold a trial, as booleans of shape (slots, rows)."""
     shown = np.zeros((len(places), len(source.sheet.cells)), dtype=bool)
     for number, own in enumerate(places):
         for position in (own.get(name) for name in study.layout.marks_a_trial):
@@ -99,6 +108,7 @@ def _shown(source: Source, study: Sources, places: list[dict[str, Place]]) -> np
 def _cells(
     source: Source, place: Place | None, rows: np.ndarray
 ) -> tuple[pd.Categorical, np.ndarray]:
+    """Return the text and the origins of a place's cells. With no place, they are empty."""
     numbers = source.sheet.cells.index.to_numpy()[rows]
     if isinstance(place, int):
         cells = source.sheet.cells[place].array.take(rows)
@@ -110,6 +120,7 @@ def _cells(
 
 
 def _note_braces(source: Source, study: Sources, slots: list[Slot]) -> None:
+    """Record what each brace matched, and flag matches that may not be trials."""
     for brace, values in braces.matched(slots).items():
         source.raw.braces.setdefault(brace, {}).update(dict.fromkeys(values))
         if brace not in study.braces and (doubts := braces.doubtful(values)):
@@ -122,7 +133,7 @@ def _note_braces(source: Source, study: Sources, slots: list[Slot]) -> None:
 
 
 def _flag_near_misses(source: Source, study: Sources, slots: list[Slot]) -> None:
-    """Columns that would be overlooked, and change the results, for a slip in their names."""
+    """Flag columns that a slip in their names would leave out, and so change the results."""
     used = set(map(header_key, source.names.values()))
     unused = [name for name in source.header if header_key(name) not in used]
     for ours, theirs in source.names.items():
@@ -152,7 +163,7 @@ def _flag_near_misses(source: Source, study: Sources, slots: list[Slot]) -> None
 
 
 def _flag_unnamed_interventions(source: Source) -> None:
-    """Or tests would be read as mere observations."""
+    """Flag unused columns that seem to hold interventions, or tests would pass for observations."""
     forced = [theirs for ours, theirs in source.names.items() if ours.startswith("forced_")]
     if not forced or source.file.join or any(source.find(name) is not None for name in forced):
         return

@@ -1,4 +1,4 @@
-"""A study's factors: their columns, their levels in order, and which of them add anything."""
+"""This module reads a study's factors, orders their levels, and keeps those that add anything."""
 
 import re
 from collections.abc import Iterable
@@ -16,7 +16,10 @@ MAX_FACTORS = 6
 
 
 def read_factors(raw: Raw, study: Sources, read_already: Iterable[str]) -> dict[str, pd.Series]:
-    """Those that the study lists, and otherwise unused braces that tell trials apart."""
+    """Return the columns of the listed factors, and of unused braces that tell trials apart.
+
+    Listed factors in `read_already` are skipped. A brace with a reserved name gets `_level` added.
+    """
     names = [name for name in study.factors if name not in set(read_already)]
     for brace in study.unclaimed_braces:
         if raw.text(brace).nunique() > 1:
@@ -31,11 +34,13 @@ def read_factors(raw: Raw, study: Sources, read_already: Iterable[str]) -> dict[
 
 
 def sorted_levels(words: pd.Series) -> pd.Series:
+    """Return labels as a categorical column with just the levels that occur, sorted."""
     words = words.astype("category").cat.remove_unused_categories()
     return words.cat.reorder_categories(sorted(words.cat.categories))
 
 
-def _natural(level: Level) -> list:
+def _natural_key(level: Level) -> list:
+    """Return a sort key that puts "item2" before "item10"."""
     return [
         float(part) if n % 2 else part
         for n, part in enumerate(re.split(r"(\d+(?:\.\d+)?)", str(level)))
@@ -43,7 +48,7 @@ def _natural(level: Level) -> list:
 
 
 def levels_in_order(column: pd.Series, study: Sources) -> list[Level]:
-    """As the study's `labels` list them, and otherwise with numbers in order of size."""
+    """Return a column's levels as the study lists them, or else with numbers in order of size."""
     if pd.api.types.is_numeric_dtype(column):
         return sorted(map(float, column.unique()))
     words = getattr(study, "probability_words", []) * str(column.name).startswith("p_")
@@ -51,7 +56,7 @@ def levels_in_order(column: pd.Series, study: Sources) -> list[Level]:
 
     def place(level: str) -> tuple:
         key = value_key(level)
-        return stated.index(key) if key in stated else len(stated), _natural(level.casefold())
+        return stated.index(key) if key in stated else len(stated), _natural_key(level.casefold())
 
     return sorted(column.unique(), key=place)
 
@@ -59,7 +64,7 @@ def levels_in_order(column: pd.Series, study: Sources) -> list[Level]:
 def choose_factors(
     raw: Raw, trials: pd.DataFrame, candidates: Iterable[str], study: Sources
 ) -> dict[str, list[Level]]:
-    """The candidates that tell conditions apart that the earlier ones do not."""
+    """Return the candidates that split the conditions further, each with its levels in order."""
     names = list(dict.fromkeys(candidates))
     conditions = trials[names].drop_duplicates() if names else trials[:1]
     chosen: list[str] = []
@@ -86,6 +91,7 @@ def choose_factors(
 
 
 def varies_within(trials: pd.DataFrame, columns: list[str]) -> bool:
+    """Return whether any participant has more than one value in any of these columns."""
     return bool(columns) and bool(
         trials.groupby("participant")[columns].nunique().gt(1).any(axis=None)
     )

@@ -1,4 +1,4 @@
-"""Who is who: ids that are spelled in several ways, and rows that are copies of others."""
+"""This module finds ids that are spelled in several ways, and rows that are copies of others."""
 
 import re
 
@@ -14,7 +14,10 @@ from causalcog.tables import map_distinct
 
 
 def spell_alike(raw: Raw, name: str, tables: list[pd.DataFrame], study: Sources) -> None:
-    """Ids that differ only in case, or as 7 does from 07 and 7.0, are spelled alike."""
+    """Give ids one spelling if they differ only in case, or as 7 does from 07 and 7.0.
+
+    The column `name` of each table is changed in place.
+    """
     first: dict[str, str] = {}
     spellings: dict[str, set[str]] = {}
 
@@ -40,7 +43,7 @@ def spell_alike(raw: Raw, name: str, tables: list[pd.DataFrame], study: Sources)
 
 
 def _require_agreement(rows: Raw, person: pd.Series, study: Sources) -> None:
-    """Spellings are two people if they differ in what is said of the person."""
+    """Flag spellings of one id that differ in what is said of the person, and so are two people."""
     for name in filter(rows.__contains__, dict.fromkeys(study.screened)):
         given = ~rows.blank(name)
         said = rows.convert(name, value_key, object)[given]
@@ -55,8 +58,11 @@ def _require_agreement(rows: Raw, person: pd.Series, study: Sources) -> None:
 
 
 def refuse_pasted_rows(raw: Raw) -> None:
-    """A person may well repeat an answer. But whoever has every row of the file, in all its
-    columns, two or more times over, and so more rows than anyone else, was pasted in again."""
+    """Flag participants whose rows were pasted into a file again.
+
+    A person may well repeat an answer. So this flags only someone who has every row, in all the
+    file's columns, two or more times over, and so has more rows than anyone else.
+    """
     rows = raw.cells.loc[raw.cells[SELECTED], ["participant", ROW, DIGEST]]
     rows = rows[rows[ROW].diff() != 0]  # a wide file's row holds many trials
     times = rows.groupby(["participant", DIGEST]).size()

@@ -1,4 +1,4 @@
-"""Adding other files' columns to the trials."""
+"""This module adds other files' columns to the trials."""
 
 from itertools import groupby
 
@@ -11,6 +11,7 @@ from causalcog.study.sources import DataFile
 
 
 def join(raw: Raw, parts: list[Part]) -> None:
+    """Add the columns of each joined file to the matching trials in `raw`."""
     # Files that one pattern matched are one table.
     for _, same in groupby(parts, lambda part: _entry(part[0].file)):
         sources, tables = zip(*same)
@@ -18,7 +19,7 @@ def join(raw: Raw, parts: list[Part]) -> None:
 
 
 def _entry(file: DataFile) -> dict:
-    """The entry of the study file that a data file came from."""
+    """Return the entry of the study file that a data file came from."""
     return file.model_dump(exclude={"path"} if file.pattern else None)
 
 

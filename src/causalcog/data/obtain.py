@@ -1,4 +1,4 @@
-"""Getting a data file by address and SHA-256, or from a mirror."""
+"""This module gets a data file by its address and SHA-256 checksum, or from a mirror."""
 
 import os
 import shutil

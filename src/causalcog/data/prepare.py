@@ -1,4 +1,4 @@
-"""Running a user's `prepare` function on a file."""
+"""This module runs a user's `prepare` function on a file."""
 
 from pathlib import Path
 
@@ -14,7 +14,10 @@ FILE_ROWS = "row in the file"
 
 
 def prepared(sheet: Sheet, script: str, path: Path) -> tuple[Sheet, int, bool]:
-    """The function's table; how many rows it dropped; and whether the file's row numbers hold."""
+    """Run the function `prepare` in `script` on the sheet of the file at `path`.
+
+    Return the new sheet, how many rows were dropped, and whether the file's row numbers still hold.
+    """
     rows = sheet.cells.index
     named = [(position, name) for position, name in enumerate(sheet.names) if name]
     if sheet.typed is not None and not sheet.qualtrics:

@@ -1,4 +1,4 @@
-"""What Qualtrics adds to an export, beside the answers."""
+"""This module recognises what Qualtrics adds to an export, beside the answers."""
 
 import re
 
@@ -22,6 +22,7 @@ BYSTANDER = re.compile(r"_((First|Last)[ ._]Click|Page[ ._]Submit|Click[ ._]Coun
 
 
 def previews(sheet: Sheet) -> pd.Series:
+    """Return which rows are previews, tests or spam."""
     found = pd.Series(False, sheet.cells.index)
     for name, marks in MARKS.items():
         column = sheet.column(name)
@@ -31,7 +32,7 @@ def previews(sheet: Sheet) -> pd.Series:
 
 
 def unclear_status(sheet: Sheet) -> bool:
-    """Whether kinds of response are told apart only by labels in a language that is not known."""
+    """Return whether kinds of response are told apart only by labels in an unknown language."""
     status = sheet.column("status")
     if not sheet.qualtrics or status is None or sheet.column("distributionchannel") is not None:
         return False

@@ -1,4 +1,4 @@
-"""Text cells that remember where they came from, so that every problem can be pointed at."""
+"""Cells of text remember where they came from, so that every problem can be pointed at."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -17,13 +17,21 @@ ROWS_PER_PLACE = 2**32
 
 
 def origin(name: str) -> str:
-    """The companion column that holds, for each cell, its place and row as one number."""
+    """Return the name of the companion column that holds each cell's origin.
+
+    An origin packs the cell's position in `Raw.places` and its row into one number. It is -1 if no
+    file supplied the cell.
+    """
     return f"{name}\0origin"
 
 
 @dataclass
 class Raw:
-    """A study's files as one long table of text, under causalcog's column names."""
+    """This holds a study's files as one long table of text, under causalcog's column names.
+
+    Its methods read the column `name`, and `where` is a mask of rows. Bad cells are collected in
+    `problems`, so that the user sees them all at once. `notes` go to the report.
+    """
 
     cells: pd.DataFrame = field(default_factory=pd.DataFrame)
     missing: Mapping[str, list[str]] | list[str] = field(default_factory=list)  # or by column
@@ -41,21 +49,25 @@ class Raw:
         return name in self.cells
 
     def part(self, cells: pd.DataFrame) -> "Raw":
-        """Other cells, whose problems and notes go to the same lists."""
+        """Return a `Raw` of other cells, whose problems and notes go to the same lists."""
         return replace(self, cells=cells)
 
     def new_origins(self, path: Path, remark: str, column: str, rows: np.ndarray) -> np.ndarray:
+        """Record a column of a file as a place, and return the origin of each of its `rows`."""
         self.places.append((path, remark, column))
         return (len(self.places) - 1) * ROWS_PER_PLACE + rows
 
     def count_dropped(self, reason: str, people: int, rows: int) -> None:
-        """For rows that never reach these cells."""
+        """Count people and rows that were dropped before they could reach these cells."""
         if rows:
             before = self.dropped.get(reason, (0, 0))
             self.dropped[reason] = before[0] + people, before[1] + rows
 
     def point_at(self, name: str, where: pd.Series | np.ndarray, public: bool = False) -> list[str]:
-        """File, row, column and value of the chosen cells. What is public gives no value."""
+        """Return lines that give the file, row, column and value of the first chosen cells.
+
+        `public` lines give no value, and no file name that may be a person's id.
+        """
         chosen = self.cells.loc[where, [name, origin(name)]]
         # A cell that no file supplied has no origin; its participant's cell stands in.
         supplied = chosen[origin(name)] >= 0
@@ -77,34 +89,38 @@ class Raw:
         return lines
 
     def flag(self, name: str, where: pd.Series | np.ndarray, why: str) -> None:
+        """Record a problem for the chosen cells. `why` ends the sentence that points at each."""
         if where.any():
             self.problems += [f"{cell} {why}" for cell in self.point_at(name, where)]
 
     def note(self, name: str, where: pd.Series | np.ndarray, remark: str) -> None:
-        """For the report, so without the cells' text."""
+        """Record a note about the chosen cells. It goes in the report, so it omits their text."""
         if where.any():
             more = f" The same goes for {where.sum() - 1:,} more." * bool(where.sum() > 1)
             self.notes.append(f"{self.point_at(name, where, public=True)[0]} {remark}.{more}")
 
     def flag_unreadable(self, where: pd.Series) -> None:
+        """Flag the cells of the chosen rows that a reader marked as having no usable value."""
         for name in self.cells.select_dtypes("category"):
             distinct = self.cells[name].cat.categories
             for cell in distinct[distinct.str.startswith(UNREADABLE)]:
                 self.flag(name, where & (self.cells[name] == cell), cell.removeprefix(UNREADABLE))
 
     def stop_if_problems(self) -> None:
+        """Raise one `UserError` that lists every problem so far, if there are any."""
         if problems := list(dict.fromkeys(self.problems)):
             lines = (f"  - {problem}" for problem in problems)
             raise UserError("\n".join(["The data cannot be analysed as they are:", *lines]))
 
     def text(self, name: str) -> pd.Series:
-        """A column's cells; all empty if no file has the column."""
+        """Return a column's cells, which are all empty if no file has the column."""
         if name in self:
             return self.cells[name]
         empty = pd.Categorical.from_codes(np.zeros(len(self.cells), np.int8), [""])
         return pd.Series(empty, self.cells.index)
 
     def erase(self, name: str, where: pd.Series | np.ndarray) -> None:
+        """Empty the chosen cells of a column, if there is such a column."""
         if name in self and where.any():
             cells = self.cells[name]
             self.cells[name] = cells.cat.set_categories(cells.cat.categories.union([""])).mask(
@@ -112,36 +128,48 @@ class Raw:
             )
 
     def convert(self, name: str, function: Callable, dtype: type | str = float) -> pd.Series:
+        """Return `function` of each cell in a column, calling it once for each distinct text."""
         return map_distinct(self.text(name), function, dtype)
 
     def blank(self, name: str) -> pd.Series:
-        """Cells that are empty or hold a missing code. Codes do not apply to counters and ids."""
-        codes = {value_key(code) for code in (*NOT_AVAILABLE, *self._codes(name))}
+        """Return which cells are empty or hold a missing code.
+
+        Codes that are given for all columns do not apply to counters and ids.
+        """
+        codes = {value_key(code) for code in (*NOT_AVAILABLE, *self._missing_codes(name))}
         return self.convert(name, lambda cell: value_key(cell) in codes, bool)
 
-    def _codes(self, name: str) -> list[str]:
+    def _missing_codes(self, name: str) -> list[str]:
         if isinstance(self.missing, Mapping):
             return self.missing.get(name, [])
         return [] if name in ("participant", "set", "trial") else self.missing
 
     def flag_codes_within(self, name: str, low: float, high: float) -> None:
-        """A missing code that is given for all columns may be a real value in this one."""
+        """Flag missing codes from `low` to `high`, if they were given for all columns at once.
+
+        Such a code may be a real value in this column.
+        """
         if not isinstance(self.missing, Mapping):
             coded = self.blank(name) & self.convert(name, as_number).between(low, high)
             why = "is a `missing` code, but also a possible value. Give `missing` for each column"
             self.flag(name, coded, why)
 
     def require(self, name: str, where: pd.Series | bool = True) -> None:
+        """Flag the blank cells among the chosen rows, if there is such a column."""
         if name in self:
             self.flag(name, self.blank(name) & where, "gives no value, and one is needed")
 
     def numbers(self, name: str) -> pd.Series:
+        """Return a column as numbers. Blank cells are NaN, as are bad ones, which are flagged."""
         numbers = self.convert(name, as_number).mask(self.blank(name))
         self.flag(name, ~np.isfinite(numbers) & ~self.blank(name), "is not a number")
         return numbers.where(np.isfinite(numbers))
 
     def choices[Value](self, name: str, allowed: Mapping[str, Value], hint: str = "") -> pd.Series:
-        """Each cell's meaning, or None where it is missing or unknown."""
+        """Return what each cell means in `allowed`, or None where it is missing or unknown.
+
+        Unknown cells are flagged, with `hint` at the end of the advice.
+        """
         meaning = {value_key(label): value for label, value in allowed.items()}
         values = self.convert(name, lambda cell: meaning.get(value_key(cell)), object)
         why = f"is not one of {', '.join(allowed)}. Recode it under `labels`{hint}"
@@ -149,11 +177,11 @@ class Raw:
         return values
 
     def truth(self, name: str) -> pd.Series:
-        """1, 0 or NaN."""
+        """Return a column of yes-or-no answers as 1, 0 or NaN."""
         return self.choices(name, TRUTH).astype(float)
 
     def words(self, name: str) -> pd.Series:
-        """Free labels. Spellings that differ only in case or form take the commonest one."""
+        """Return a column of free labels, each in the commonest spelling of its case or form."""
         commonest: dict[str, str] = {}
         counts = self.text(name).value_counts(sort=False).sort_index(key=lambda i: i.astype(str))
         for spelling in counts.sort_values(ascending=False, kind="stable").index:

@@ -1,4 +1,4 @@
-"""Turning ratings and probabilities on a declared scale into numbers from 0 to 1."""
+"""This module turns ratings and probabilities on a declared scale into numbers from 0 to 1."""
 
 import numpy as np
 import pandas as pd
@@ -13,9 +13,10 @@ def _percent(cell: str) -> float | None:
 
 
 def on_unit_scale(raw: Raw, name: str, scale: tuple[float, float] | None) -> pd.Series:
-    """NaN where a value is missing or wrong.
+    """Return a column rescaled to run from 0 to 1, with NaN where a value is missing or wrong.
 
-    `80%` is 80 on a scale that ends at 100, .8 on one that ends at 1, and else .8 of the range.
+    `scale` holds the column's lowest and highest values, by default 0 and 1. `80%` is 80 on a scale
+    that ends at 100, .8 on one that ends at 1, and else .8 of the range.
     """
     low, high = scale or (0, 1)
     blank = raw.blank(name)
@@ -64,6 +65,7 @@ def on_unit_scale(raw: Raw, name: str, scale: tuple[float, float] | None) -> pd.
 
 
 def _scale_too_wide(values: pd.Series, name: str, low: float, high: float) -> bool:
+    """Return whether values use so little of the declared scale that it is probably wrong."""
     if name in RATINGS:
         return bool(
             np.ptp([low, values.max()]) <= (high - low) / 10 or values.max() <= 1 < high / 2
@@ -73,7 +75,7 @@ def _scale_too_wide(values: pd.Series, name: str, low: float, high: float) -> bo
 
 
 def flag_ambiguous_commas(raw: Raw, name: str) -> None:
-    """1,234 is a decimal only if another value in the column shows that commas are decimal."""
+    """Flag numbers such as 1,234, unless another value in the column shows commas to be decimal."""
     distinct = pd.Series(list(raw.text(name).unique()), dtype=str)
     with_comma = distinct[distinct.str.fullmatch(r"-?\d*,\d+")]
     if with_comma.str.fullmatch(r"-?[1-9]\d{0,2},\d{3}").all():

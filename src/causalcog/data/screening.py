@@ -1,4 +1,4 @@
-"""The steps of cleaning that both kinds of study share."""
+"""These are the steps of cleaning that both kinds of study share."""
 
 import hashlib
 from collections.abc import Mapping
@@ -20,6 +20,8 @@ from causalcog.study.sources import Sources
 
 @dataclass(frozen=True)
 class Cleaned:
+    """This is the result of cleaning: a study's design, and its tables by name."""
+
     design: Design
     tables: dict[str, pd.DataFrame]
     braces: dict[str, list[str]]  # what each one matched
@@ -27,6 +29,8 @@ class Cleaned:
 
 @dataclass
 class Screened:
+    """This holds a study's data after exclusions, with the trials still as text."""
+
     study: Sources
     raw: Raw  # the trials that remain
     inputs: pd.DataFrame
@@ -37,6 +41,10 @@ class Screened:
     def cleaned(
         self, trials: pd.DataFrame, design: Design, counts: pd.DataFrame, facts: Mapping[str, float]
     ) -> Cleaned:
+        """Gather the results of cleaning, once the design is known to allow what is required.
+
+        `counts` becomes the table `design`, and `facts` join the totals in the table `sample`.
+        """
         for stage in self.study.requires:
             design.require(stage)
         tables = {
@@ -52,7 +60,10 @@ class Screened:
 
 
 def _checksums(study: Sources, paths: list[Path]) -> pd.DataFrame:
-    """Files that a pattern matched share one line, since their names are often people's ids."""
+    """Return a table of the SHA-256 checksum of each file that was read.
+
+    Files that a pattern matched share one line, since their names are often people's ids.
+    """
     entries: dict[object, dict[Path, str]] = {}
     for file, path in zip(study.files, paths):
         entries.setdefault(file.pattern or path, {})[path] = sha256(path)
@@ -74,6 +85,7 @@ def _checksums(study: Sources, paths: list[Path]) -> pd.DataFrame:
 
 
 def screen(study: Sources, paths: list[Path]) -> Screened:
+    """Read a study's files from `paths`, apply its exclusions, and describe who is left."""
     raw = assemble(study, paths)
     exclusions, totals, people = exclude(raw, study)
     refuse_pasted_rows(raw)

@@ -1,4 +1,4 @@
-"""One data file, opened: its cells after `prepare`, and its columns by name."""
+"""This module opens one data file, runs its `prepare`, and finds its columns by name."""
 
 import re
 from collections import defaultdict
@@ -20,7 +20,10 @@ from causalcog.tables import map_distinct
 
 
 class Source:
-    """`names` maps causalcog's name for each column that the file might hold to the file's."""
+    """A source is one data file, opened, with its cells as they are after `prepare`.
+
+    `names` maps causalcog's name for each column that the file might hold to the file's.
+    """
 
     def __init__(self, raw: Raw, file: DataFile, path: Path, names: dict[str, str]):
         self.raw, self.file, self.path, self.names = raw, file, path, names
@@ -42,12 +45,12 @@ class Source:
                 f"{path}: its Status has several labels, and which are previews cannot be told. "
                 "Export it with DistributionChannel, or with numbers in place of labels"
             )
-        self._index()
+        self._index_header()
         if file.prepare:
             self._prepare(file.prepare)
         self._open_json(sought)
 
-    def _index(self) -> None:
+    def _index_header(self) -> None:
         self.header = self.sheet.names
         self.positions = defaultdict(list)
         for position, spellings in enumerate(zip(self.sheet.header, self.header)):
@@ -55,18 +58,22 @@ class Source:
                 self.positions[key].append(position)
 
     def _people(self) -> set[str]:
+        """Return the ids in the participant column, or none if there is no such column."""
         found = self.positions.get(header_key(self.names.get("participant", "")))
         return set(map(value_key, self.sheet.cells[found[0]].unique())) - {""} if found else set()
 
     def _prepare(self, script: str) -> None:
-        """Previews go first, since the function may well drop the columns that mark them."""
+        """Run the user's `prepare`, and count what it drops.
+
+        Previews go first, since the function may well drop the columns that mark them.
+        """
         everyone, rows = self._people(), len(self.sheet.cells)
         self.sheet = replace(self.sheet, cells=self.sheet.cells[~self.previews])
         people, previews = self._people(), rows - len(self.sheet.cells)
         self.sheet, dropped, same_rows = prepared(self.sheet, script, self.path)
         self.where = "" if same_rows else " after `prepare`"
         self.previews = pd.Series(False, self.sheet.cells.index)
-        self._index()
+        self._index_header()
         if not self.file.join:
             # An export has a row a person, which counts them where `prepare` is yet to name them.
             previewers = len(everyone - people) if everyone else previews
@@ -83,10 +90,10 @@ class Source:
                 cells = [self.sheet.cells, *inner.values()]
                 self.sheet.cells = pd.concat(cells, axis=1, ignore_index=True)
                 self.sheet.header = [*self.sheet.header, *inner]
-        self._index()
+        self._index_header()
 
     def find(self, name: str) -> int | None:
-        """A column's position. An exact spelling settles a tie between letter cases."""
+        """Return a column's position, or None. An exact spelling settles a tie between cases."""
         found = self.positions.get(header_key(name), [])
         found = [position for position in found if self.sheet.header[position] == name] or found
         if len(found) > 1:
@@ -97,6 +104,7 @@ class Source:
         return found[0] if found else None
 
     def report_absent(self, name: str, purpose: str) -> None:
+        """Record the problem that a column is absent. `purpose` says why it was sought."""
         nested = any(str(cell).startswith("[{") for cell in self.sheet.cells[:1].to_numpy().flat)
         self.raw.problems.append(
             f"{self.path}{self.where}: there is no column {name!r} ({purpose})."
@@ -106,10 +114,11 @@ class Source:
         )
 
     def origins(self, place: str, rows: np.ndarray) -> np.ndarray:
+        """Return the origins of these row numbers. `place` is how messages name the column."""
         return self.raw.new_origins(self.path, self.where, place, rows)
 
     def selected(self) -> np.ndarray:
-        """The rows that `rows` picks."""
+        """Return a mask of the rows that the file's `rows` key picks."""
         selected = np.ones(len(self.sheet.cells), dtype=bool)
         for name, values in self.file.rows.items():
             if (position := self.find(name)) is None:

@@ -1,4 +1,4 @@
-"""When two things that people typed count as the same."""
+"""This module decides when two things that people typed count as the same."""
 
 import re
 import unicodedata
@@ -14,12 +14,13 @@ UNREADABLE = "\N{INTERLINEAR ANNOTATION ANCHOR}"
 
 
 def tidy(text: str) -> str:
-    """One spelling of accents and wide characters, and no stray spaces."""
+    """Return text with one spelling of accents and wide characters, and no stray spaces."""
     return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
 def as_number(text: str) -> float | None:
-    """
+    """Return the number that text spells, with a decimal point or comma, or else None.
+
     >>> as_number("0,25"), as_number("nan"), as_number("1_0")
     (0.25, None, None)
     >>> as_number("1,250.5"), as_number("1.250,5"), as_number("1 250"), as_number("1.250")
@@ -32,7 +33,8 @@ def as_number(text: str) -> float | None:
 
 
 def header_key(name: str) -> str:
-    """
+    """Return the form in which columns' names are compared.
+
     >>> header_key(" P  Focal ")
     'p_focal'
     """
@@ -40,7 +42,8 @@ def header_key(name: str) -> str:
 
 
 def value_key(value: str) -> str:
-    """
+    """Return the form in which cells' values are compared.
+
     >>> value_key(" Yes. "), value_key("2.0")
     ('yes', '2')
     """

@@ -1,4 +1,4 @@
-"""Putting the files of trials one under another."""
+"""This module puts the files of trials one under another."""
 
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from causalcog.study.sources import Sources
 
 
 def stack(raw: Raw, study: Sources, parts: list[Part]) -> None:
+    """Set `raw.cells` to all the files' trials, and flag copies, clashing ids and summary rows."""
     _refuse_copies(raw, (*study.layout.names, *study.factors), parts)
     _separate_ids(raw, study, parts)
     raw.cells = fill_gaps(pd.concat([table for _, table in parts], ignore_index=True))
@@ -20,7 +21,10 @@ def stack(raw: Raw, study: Sources, parts: list[Part]) -> None:
 
 
 def _refuse_copies(raw: Raw, names: tuple[str, ...], stacked: list[Part]) -> None:
-    """A second download, or an early export beside the full one, would count people twice."""
+    """Flag a file that repeats a participant's rows from an earlier one.
+
+    A second download, or an early export beside the full one, would count people twice.
+    """
     if len(stacked) < 2:
         return
     chosen = [
@@ -43,7 +47,10 @@ def _refuse_copies(raw: Raw, names: tuple[str, ...], stacked: list[Part]) -> Non
 
 
 def _separate_ids(raw: Raw, study: Sources, stacked: list[Part]) -> None:
-    """Two files that both number their people from 1 may or may not mean the same people."""
+    """Keep files' ids apart if `shared_ids` is false, and flag shared numbers if it is unset.
+
+    Two files that both number their people from 1 may or may not mean the same people.
+    """
     first_seen: dict[str, Path] = {}
     for number, (source, table) in enumerate(stacked, 1):
         ids = table["participant"]

@@ -1,1 +1,1 @@
-"""Each format of data file, read into cells of text."""
+"""This package reads each format of data file into cells of text."""

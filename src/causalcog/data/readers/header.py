@@ -1,4 +1,4 @@
-"""Telling the header, and the rows that are not data, from the rest of a file."""
+"""This module tells the header, and the rows that are not data, from the rest of a file."""
 
 import re
 from collections.abc import Callable
@@ -16,7 +16,7 @@ type Wanted = Callable[[str], bool]
 
 
 def best_header(rows: Rows, wanted: Wanted) -> tuple[int, int, int]:
-    """Of the row most like a header: its wanted names, all its names, and its position."""
+    """Find the row most like a header. Return its counts of wanted and all names, and position."""
     scores = []
     for row in rows:
         names = {name for name in map(tidy, row) if name and as_number(name) is None}
@@ -30,7 +30,7 @@ def best_header(rows: Rows, wanted: Wanted) -> tuple[int, int, int]:
 
 
 def skip_qualtrics_rows(rows: Rows, position: int) -> tuple[list[str], int, bool]:
-    """The header, where the data start, and whether Qualtrics wrote the file."""
+    """Return the header at `position`, where the data start, and whether Qualtrics wrote them."""
     header = [tidy(name) for name in rows[position]] if rows else []
     keys = list(map(header_key, header))
     start, qualtrics = position + 1, {"responseid", "startdate"} <= set(keys)
@@ -44,6 +44,8 @@ def skip_qualtrics_rows(rows: Rows, position: int) -> tuple[list[str], int, bool
 
 
 def _is_label_row(cells: dict[str, str]) -> bool:
+    """Return whether a row, by column, is the one in which Qualtrics labels its columns."""
+
     def wordy(name: str) -> bool:
         return len(cells.get(name, "")) > 4 and not re.search(r"\d|^r_", cells[name])
 
@@ -55,6 +57,7 @@ def _is_label_row(cells: dict[str, str]) -> bool:
 
 
 def blank_rows(cells: pd.DataFrame) -> pd.Series:
+    """Return which rows hold nothing but spaces."""
     blank = cells.index
     for column in cells:
         if len(blank):
@@ -63,7 +66,10 @@ def blank_rows(cells: pd.DataFrame) -> pd.Series:
 
 
 def repeated_headers(cells: pd.DataFrame, header: list[str]) -> dict[int, bool]:
-    """Rows that hold the header again, as after appending files, and whether in the same order."""
+    """Find rows that hold the header again, as happens after appending files.
+
+    Return each one's number, with whether its names are the same and in the same order.
+    """
     names = {header_key(name) for name in header if name and as_number(name) is None}
     spelled = [name for name in header if header_key(name) in names]
     named = sum(column.isin(spelled).to_numpy(int) for _, column in cells.items())

@@ -1,4 +1,4 @@
-"""The size of file that is read, whatever its format."""
+"""This module limits the size of file that is read, whatever its format."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ MAX_BYTES = 500 * 2**20
 
 
 def require_size(path: Path, unpacked_bytes: int) -> None:
+    """Refuse a file whose content is over the limit."""
     if unpacked_bytes > MAX_BYTES:
         raise UserError(
             f"{path}: its content is over the limit of {MAX_BYTES // 2**20} MB. Remove the "
@@ -16,5 +17,5 @@ def require_size(path: Path, unpacked_bytes: int) -> None:
 
 
 def require_cells(path: Path, cells: int) -> None:
-    """As text, the shortest cell takes a character and a separator."""
+    """Refuse a table with too many cells. As text, each takes a character and a separator."""
     require_size(path, 2 * cells)

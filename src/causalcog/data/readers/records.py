@@ -1,4 +1,7 @@
-"""Formats that name their own columns. Each is one call of its library, imported on use."""
+"""This module reads the formats that name their own columns, importing each library on use.
+
+Every reader takes a path and the `name` of a table, which formats with only one table ignore.
+"""
 
 import bz2
 import gzip
@@ -24,7 +27,8 @@ CODE = ".code"  # after an SPSS column's name: the numbers behind its labels
 COMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZ": bz2, b"\xfd7": lzma}
 
 
-def _pick(path: Path, tables: list[str], name: str | None) -> str:
+def _pick_table(path: Path, tables: list[str], name: str | None) -> str:
+    """Return the name of the table to read: the one that was asked for, or the only one."""
     if not tables:
         raise UserError(f"{path}: it holds no table")
     if name is None and len(tables) > 1:
@@ -43,15 +47,15 @@ def _from_records(path: Path, records: list) -> pd.DataFrame:
 
 
 def read_json(path: Path, name: str | None) -> pd.DataFrame:
-    """A list of rows; with `table`, the list under that key; or one object, which is one row."""
+    """Read a list of rows, the list under the key `name`, or one object, which is one row."""
     content = json.loads(decoded(path, None).strip() or "[]")
     if isinstance(content, dict) and name is not None:
-        content = content[_pick(path, list(content), name)]
+        content = content[_pick_table(path, list(content), name)]
     return _from_records(path, content if isinstance(content, list) else [content])
 
 
 def read_json_lines(path: Path, name: str | None) -> pd.DataFrame:
-    """A line is a row or, as jsPsych stores each participant, a list of rows."""
+    """Read a file whose lines are rows or, as jsPsych stores each participant, lists of rows."""
     lines = (json.loads(line) for line in decoded(path, None).split("\n") if line.strip())
     rows = [row for line in lines for row in (line if isinstance(line, list) else [line])]
     return _from_records(path, rows)
@@ -67,12 +71,13 @@ def read_sqlite(path: Path, name: str | None) -> pd.DataFrame:
         if (verdict := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise sqlite3.DatabaseError(verdict)
         listing = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
-        table = _pick(path, [row[0] for row in database.execute(listing)], name)
+        table = _pick_table(path, [row[0] for row in database.execute(listing)], name)
         rows = database.execute('SELECT * FROM "{}"'.format(table.replace('"', '""')))
         return pd.DataFrame(list(rows), columns=[one[0] for one in rows.description], dtype=object)
 
 
 def read_parquet(path: Path, name: str | None) -> pd.DataFrame:
+    """Read a Parquet file, after checking the size that it declares."""
     from pyarrow import parquet
 
     with parquet.ParquetFile(path) as file:
@@ -84,6 +89,7 @@ def read_parquet(path: Path, name: str | None) -> pd.DataFrame:
 
 
 def read_spss(path: Path, name: str | None) -> pd.DataFrame:
+    """Read an SPSS file. A labelled column gives its labels, and `<column>.code` its numbers."""
     import pyreadstat
 
     about = pyreadstat.read_sav(path, metadataonly=True)[1]
@@ -97,6 +103,7 @@ def read_spss(path: Path, name: str | None) -> pd.DataFrame:
 
 
 def read_r(path: Path, name: str | None) -> pd.DataFrame:
+    """Read one data frame from an R file."""
     import rdata
 
     with path.open("rb") as file:
@@ -110,12 +117,15 @@ def read_r(path: Path, name: str | None) -> pd.DataFrame:
         found = rdata.conversion.convert(parsed)
     objects = found if isinstance(found, Mapping) else {"": found}
     tables = {str(key): one for key, one in objects.items() if isinstance(one, pd.DataFrame)}
-    return tables[_pick(path, list(tables), name)].reset_index(drop=True)
+    return tables[_pick_table(path, list(tables), name)].reset_index(drop=True)
 
 
 def _order_by_rows(node: Any) -> None:
-    """R stores a matrix by columns. For a matrix of lists, rdata drops the shape and so would
-    transpose every graph. This puts such a matrix's cells in order by rows."""
+    """Put the cells of each matrix of lists in order by rows, in place.
+
+    R stores a matrix by columns. For a matrix of lists, rdata drops the shape and so would
+    transpose every graph.
+    """
     attribute = node.attributes if node.info.type.name == "VEC" else None
     while attribute is not None and attribute.info.type.name == "LIST":  # R's linked list
         name, (value, attribute) = attribute.tag.referenced_object or attribute.tag, attribute.value

@@ -1,4 +1,4 @@
-"""Reading a data file of any format into cells of text, under whichever row is the header."""
+"""This module reads a data file of any format into cells of text, under its header."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -62,6 +62,8 @@ class NoRows(UserError):
 
 @dataclass
 class Sheet:
+    """A sheet is one table of a data file: its header, and its cells as text."""
+
     header: list[str]
     cells: pd.DataFrame  # columns by position; the index is the row as a spreadsheet numbers it
     qualtrics: bool = False
@@ -69,11 +71,12 @@ class Sheet:
 
     @classmethod
     def of(cls, table: pd.DataFrame) -> "Sheet":
+        """Make a sheet from a table with types, which is kept as `typed`."""
         return cls([tidy(str(name)) for name in table.columns], as_cells(table), typed=table)
 
     @property
     def names(self) -> list[str]:
-        """The header, with a name that repeats told apart as quiz#1, quiz#2."""
+        """Return the header, with a name that repeats told apart as quiz#1, quiz#2."""
         total, seen = Counter(self.header), Counter[str]()
         names = []
         for name in self.header:
@@ -82,13 +85,16 @@ class Sheet:
         return names
 
     def column(self, name: str) -> pd.Series | None:
-        """The first column of that name, in any letter case."""
+        """Return the first column whose name has this `header_key`, or None."""
         keys = list(map(header_key, self.header))
         return self.cells[keys.index(name)] if name in keys else None
 
 
 def read_sheet(path: Path, wanted: Wanted, file: DataFile) -> Sheet:
-    """`wanted` says whether a name is one that the study looks for, and so finds the header."""
+    """Read a file in the format that its suffix names, without its blank rows.
+
+    `wanted` says whether a name is one that the study looks for, and so finds the header.
+    """
     form = FORMATS.get(path.suffix.lower(), "text")
     if form in NOT_READ:
         raise UserError(f"{path}: it is {form}, which is not read. Save or unpack it as CSV")
@@ -129,17 +135,18 @@ def _read(path: Path, form: str, wanted: Wanted, file: DataFile) -> Sheet:
 
 
 def _below_header(path: Path, cells: pd.DataFrame, wanted: Wanted) -> Sheet:
+    """Find the header among a file's cells, and return the data below it, without its repeats."""
     cells.index += 1
     top = cells.head(HEADER_WITHIN).to_numpy().tolist()
     position = best_header(top, wanted)[-1]
     header, body, qualtrics = skip_qualtrics_rows(top, position)
     cells = cells.iloc[body:]
-    furniture: list = []
+    header_rows: list = []
     for row, in_order in repeated_headers(cells, header).items() if len(cells) else ():
         if not in_order:
             raise UserError(
                 f"{path}, row {row}: a second header, with other columns or another order. Save "
                 "the rows from there on as a file of their own"
             )
-        furniture += range(row, row + body - position)
-    return Sheet(header, cells.drop(furniture, errors="ignore"), qualtrics)
+        header_rows += range(row, row + body - position)
+    return Sheet(header, cells.drop(header_rows, errors="ignore"), qualtrics)

@@ -1,4 +1,4 @@
-"""Reading a CSV or TSV file into text cells."""
+"""This module reads a CSV or TSV file into cells of text."""
 
 import csv
 import io
@@ -22,6 +22,7 @@ ENCODINGS = ["utf-8", "windows-1252"]  # tried in order, unless a byte-order mar
 
 
 def decoded(path: Path, encoding: str | None) -> str:
+    """Return a file's text, trying `encoding` or else the usual ones. Binary files are refused."""
     encodings = [encoding] if encoding else ENCODINGS
     text = UnicodeDammit(path.read_bytes(), user_encodings=encodings).unicode_markup or ""
     if "\0" in text:
@@ -33,6 +34,7 @@ def decoded(path: Path, encoding: str | None) -> str:
 
 
 def read_text(path: Path, wanted: Wanted, encoding: str | None) -> pd.DataFrame:
+    """Return every cell, header included, split by the separator that gives the best header."""
     text = decoded(path, encoding)
 
     def first_rows(separator: str) -> Rows:
@@ -85,7 +87,10 @@ def _refuse_broken_rows(path: Path, body: pd.DataFrame, width: int, separator: s
 
 
 def _holds_rows(cell: str, position: int, width: int, separator: str) -> bool:
-    """Two stray quotes make one cell of all between them, whose lines then fit the table."""
+    """Return whether the lines of a cell would fit the table as rows.
+
+    That happens when two stray quotes make one cell of all that is between them.
+    """
     first, *middle, last = (line.count(separator) for line in cell.split("\n"))
     fits = first == width - 1 - position and all(count == width - 1 for count in middle)
     return width > 1 and fits and bool(middle or first or last == position)

@@ -1,4 +1,4 @@
-"""Between typed values and the text of cells, including the JSON that a cell may hold."""
+"""This module converts between typed values and the text of cells, including JSON in a cell."""
 
 import json
 import re
@@ -16,7 +16,8 @@ NOT_QUITE_A_NUMBER = re.compile(r"[+-]?(0\d|\d{16}|[1-9]\d{0,2},\d{3}$|\d+[eE]\d
 
 
 def as_text(value: Any) -> str:
-    """
+    """Return a value as a cell would spell it. Lists and dictionaries become JSON.
+
     >>> [as_text(one) for one in (80.0, np.float32(0.3), None, True, {"Q0": np.array([1, 2])})]
     ['80', '0.3', '', 'true', '{"Q0": [1, 2]}']
     """
@@ -36,7 +37,7 @@ def _plain(value: Any) -> Any:
 
 
 def as_cells(table: pd.DataFrame) -> pd.DataFrame:
-    """Columns of text, by position."""
+    """Return a table as columns of text, which are named by position."""
 
     def text(column: pd.Series) -> pd.Series:
         if column.dtype == object:  # it may hold lists, and True would pass for 1
@@ -47,7 +48,7 @@ def as_cells(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def as_values(cells: pd.Series) -> pd.Series:
-    """Numbers if all are, and otherwise text. An empty cell is missing."""
+    """Return cells as numbers if all are, and otherwise as text. An empty cell is missing."""
     text = map_distinct(cells, lambda cell: cell.strip() or None)
     given = [cell for cell in text.dropna().unique() if cell != "NA"]
     if any(as_number(cell) is None or NOT_QUITE_A_NUMBER.match(cell) for cell in given):
@@ -57,7 +58,7 @@ def as_values(cells: pd.Series) -> pd.Series:
 
 
 def inner_cells(cells: pd.Series, name: str) -> dict[str, pd.Series]:
-    """A column for each key of the JSON objects in these cells, named with dots."""
+    """Return a column for each key of the JSON objects in these cells, named as `name.key`."""
     codes, distinct = pd.factorize(cells)
     rows, broken = [], []
     for number, cell in enumerate(distinct):

@@ -1,4 +1,4 @@
-"""Reading one sheet of an xlsx file into text cells."""
+"""This module reads one sheet of an xlsx file into cells of text."""
 
 import re
 import warnings
@@ -43,6 +43,7 @@ def _sheet_rows(sheet: Any, count: int | None = None) -> Rows:
 
 
 def read_workbook(path: Path, wanted: Wanted, name: str | None) -> pd.DataFrame:
+    """Return every cell of the sheet `name`, or else of the sheet with the best header."""
     with (
         warnings.catch_warnings(action="ignore"),  # of styles and extensions
         closing(load_workbook(path, read_only=True)) as book,
@@ -63,7 +64,10 @@ def read_workbook(path: Path, wanted: Wanted, name: str | None) -> pd.DataFrame:
 
 
 def _fill_formulas(rows: Rows, path: Path, name: str) -> None:
-    """openpyxl gives either formulas or their stored values. An empty text is a stored value."""
+    """Replace each formula in `rows` with its stored value, which may be an empty text.
+
+    This opens the file again, since openpyxl gives either formulas or their stored values.
+    """
     with closing(load_workbook(path, read_only=True, data_only=True)) as book:
         book[name].reset_dimensions()
         for row, stored in zip(rows, book[name].iter_rows()):
@@ -85,5 +89,6 @@ def _best_sheet(path: Path, sheets: dict[str, Any], wanted: Wanted) -> str:
 
 
 def unpacked_size(path: Path) -> int:
+    """Return the bytes that a workbook takes once it is unzipped."""
     with zipfile.ZipFile(path) as archive:
         return sum(part.file_size for part in archive.infolist())
