@@ -1,4 +1,4 @@
-"""Cleaning a study of either kind outside the workflow, with nothing left on disk."""
+"""This module cleans a study of either kind outside the workflow, and leaves nothing on disk."""
 
 import tempfile
 from pathlib import Path
@@ -20,7 +20,7 @@ def clean_study(study: Study) -> Cleaned:
         for position, (file, path) in enumerate(zip(files, paths)):
             if file.simulate or (file.url and not path.exists()):
                 paths[position] = Path(folder, study.name, path.name)
-                _make(study, file, paths[position])
+                _download_or_simulate(study, file, paths[position])
         return (
             ratings.clean(study, paths)
             if isinstance(study, RatingsStudy)
@@ -28,7 +28,7 @@ def clean_study(study: Study) -> Cleaned:
         )
 
 
-def _make(study: Study, file: DataFile, path: Path) -> None:
+def _download_or_simulate(study: Study, file: DataFile, path: Path) -> None:
     # Imported here, so that checking a file of one's own does not wait for them.
     from causalcog.data.obtain import obtain
     from causalcog.learning.simulate import simulate

@@ -1,4 +1,4 @@
-"""The one kind of error that users see without a traceback."""
+"""This module holds the one kind of error that users see without a traceback, and its wording."""
 
 import errno
 from collections.abc import Iterable
@@ -7,11 +7,11 @@ from pathlib import Path
 
 
 class UserError(Exception):
-    """Something that the user can put right. The message says what, and how."""
+    """This error is one that the user can put right. The message says what, and how."""
 
 
 def in_plain_words(error: OSError) -> str | None:
-    """For a place that is full, or may not be written to."""
+    """Return a message for a disk that is full or may not be written to, and otherwise None."""
     written = error.filename2 or error.filename
     place = Path(written).absolute().parent if written else "these results"
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
@@ -22,7 +22,7 @@ def in_plain_words(error: OSError) -> str | None:
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known word, if any is near.
+    """Return a sentence that offers the nearest known word, or "" if none is near.
 
     >>> suggestion("colums", ["columns", "files"])
     " Did you mean 'columns'?"

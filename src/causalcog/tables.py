@@ -1,7 +1,7 @@
-"""Result tables on disk.
+"""This module writes and reads the tables of results.
 
 Users get CSV that is the same for one seed and safe in a spreadsheet. Later steps read a typed
-twin.
+twin, which is a Feather file.
 """
 
 import re
@@ -27,17 +27,18 @@ def map_distinct(values: pd.Series, function: Callable, dtype: type | str = obje
     return pd.Series(pd.Series(results, dtype=dtype).array.take(codes), values.index, dtype)
 
 
-def _cell(value: object) -> object:
+def _csv_cell(value: object) -> object:
     if isinstance(value, float):
         return "" if np.isnan(value) else f"{value:.10g}"
     return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
 
 
 def write_csv(table: pd.DataFrame, path: Path | str) -> None:
+    """Write a table as CSV, with ten significant digits and no cell that could run as a formula."""
     text = table.select_dtypes(exclude=["integer", "bool"])
-    cells = table.assign(**{name: map_distinct(text[name], _cell, "category") for name in text})
+    cells = table.assign(**{name: map_distinct(text[name], _csv_cell, "category") for name in text})
     with atomic(path) as scratch:
-        cells.to_csv(scratch, index=False, header=list(map(_cell, table)), lineterminator="\n")
+        cells.to_csv(scratch, index=False, header=list(map(_csv_cell, table)), lineterminator="\n")
 
 
 def typed_twin(table: Path | str) -> Path:
@@ -48,26 +49,29 @@ def typed_twin(table: Path | str) -> Path:
 
 
 def write_table(table: pd.DataFrame, path: Path | str) -> None:
+    """Write a table as CSV at `path`, and as its typed twin."""
     write_part(table, typed_twin(path))
     write_csv(table, path)
 
 
 def read_table(path: Path | str) -> pd.DataFrame:
+    """Read a table from its typed twin, given the path of its CSV."""
     return pd.read_feather(typed_twin(path))
 
 
 def write_part(table: pd.DataFrame, path: Path | str) -> None:
-    """One job's share of a table, which no user reads."""
+    """Write a Feather file that no user reads, such as one job's share of a table."""
     with atomic(path) as scratch:
         table.reset_index(drop=True).to_feather(scratch)
 
 
 def read_parts(paths: Iterable[Path | str]) -> pd.DataFrame:
+    """Read the files that `write_part` wrote into one table, which is empty if there are none."""
     return pd.concat([*map(pd.read_feather, paths), pd.DataFrame()], ignore_index=True)
 
 
 class StoredTables(Mapping[str, pd.DataFrame]):
-    """Tables by the stems of their files, each read when it is first asked for."""
+    """This maps the stems of files to their tables, and reads each when it is first asked for."""
 
     def __init__(self, paths: Iterable[Path | str]) -> None:
         self._paths = {path.stem: path for path in map(Path, paths) if path.suffix == ".csv"}
@@ -93,7 +97,7 @@ def write_tables(tables: Tables, paths: Iterable[Path | str]) -> None:
 
 
 def select(table: pd.DataFrame, **equal: object) -> pd.DataFrame:
-    """The rows whose columns have the given values."""
+    """Return the rows whose columns have the given values."""
     keep = np.ones(len(table), dtype=bool)
     for column, value in equal.items():
         keep &= (table[column] == value).to_numpy()

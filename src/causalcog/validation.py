@@ -1,4 +1,4 @@
-"""Reading users' YAML into Pydantic models, with errors in plain words."""
+"""This module reads users' YAML into Pydantic models, with errors in plain words."""
 
 import re
 from pathlib import Path
@@ -32,6 +32,7 @@ def _as_text(value: object) -> object:
 
 
 def as_list(value: object) -> list | tuple:
+    """Return a list or tuple as it is, and anything else as a list of one."""
     return value if isinstance(value, list | tuple) else [value]
 
 
@@ -42,7 +43,7 @@ Probability = Annotated[float, Field(ge=0, le=1)]
 
 
 class Strict(BaseModel):
-    """A model that refuses an unknown key, and suggests the nearest known one."""
+    """This model refuses an unknown key, and suggests the nearest known one."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, serialize_by_alias=True)
 
@@ -85,6 +86,7 @@ def read_yaml(path: Path, typed: bool = True) -> Any:
 
 
 def validate[Model: BaseModel](model: type[Model], given: object, source: object) -> Model:
+    """Return `given` as a `model`, or raise a `UserError` that names `source` and every fault."""
     try:
         return model.model_validate(given)
     except ValidationError as error:

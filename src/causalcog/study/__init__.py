@@ -1,1 +1,1 @@
-"""The study file and its keys. Nothing here imports the science."""
+"""This package defines the study file and its keys. Nothing here imports the science."""

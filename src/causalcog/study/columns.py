@@ -1,4 +1,4 @@
-"""The names that causalcog gives to columns, for each kind of study."""
+"""These are the names that causalcog gives to columns, for each kind of study."""
 
 import re
 from dataclasses import dataclass
@@ -24,7 +24,8 @@ BRACE = re.compile(r"\{(\w+)\}")
 
 
 def pair_names(nodes: int) -> list[str]:
-    """
+    """Return the name of each pair of nodes, in a device with this many.
+
     >>> pair_names(3)
     ['AB', 'AC', 'BC']
     """
@@ -32,15 +33,19 @@ def pair_names(nodes: int) -> list[str]:
 
 
 def per_pair(prefix: str, nodes: int = len(NODES)) -> list[str]:
+    """Return a column's name for each pair of nodes, such as `true_AB`."""
     return [f"{prefix}_{pair}" for pair in pair_names(nodes)]
 
 
 def per_node(prefix: str, nodes: int = len(NODES)) -> list[str]:
+    """Return a column's name for each node, such as `active_A`."""
     return [f"{prefix}_{node}" for node in NODES[:nodes]]
 
 
 @dataclass(frozen=True)
 class Layout:
+    """A layout lists the columns that one kind of study reads, by the part that they play."""
+
     required: tuple[str, ...]
     optional: tuple[str, ...]
     on_request: tuple[str, ...]  # common words, which a file may well use for something else
@@ -49,6 +54,7 @@ class Layout:
 
     @property
     def names(self) -> tuple[str, ...]:
+        """Return every column that this kind of study can read."""
         return self.required + self.optional + self.on_request
 
 

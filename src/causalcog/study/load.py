@@ -1,4 +1,4 @@
-"""Finding and loading study files, and locating the data files that they name."""
+"""This module finds and loads study files, and locates the data files that they name."""
 
 import glob
 import os
@@ -14,7 +14,7 @@ BUNDLED = {path.stem: path for path in sorted((ROOT / "config" / "studies").glob
 
 
 def find_study(given: str) -> Path:
-    """A path to a study file, or the bare name of a bundled one."""
+    """Return the path of a study file, given a path or the bare name of a bundled one."""
     path = BUNDLED.get(given, Path(given).expanduser())
     if not path.is_file():
         raise UserError(
@@ -25,6 +25,7 @@ def find_study(given: str) -> Path:
 
 
 def parse_study(given: object, source: object = "The study") -> Study:
+    """Validate a study file's keys as the kind of study they name. Errors mention `source`."""
     keys = given if isinstance(given, dict) else {}
     kind = str(keys.get("kind")).casefold()
     if kind not in KINDS:
@@ -33,7 +34,10 @@ def parse_study(given: object, source: object = "The study") -> Study:
 
 
 def matching_files(pattern: str, folder: Path) -> list[Path]:
-    """`**` reaches into folders, but not into results. Excel's lock files are no data."""
+    """Return the files that a pattern matches from `folder`, except Excel's lock files.
+
+    `**` reaches into folders, but not into results.
+    """
     # From the folder, whose own name may hold brackets.
     names = glob.glob(os.path.expanduser(pattern), root_dir=folder, recursive=True)  # noqa: PTH111, PTH207
     return [
@@ -73,12 +77,13 @@ def load_study(given: str | Path) -> Study:
 
 
 def data_keys(study: Study) -> Sources:
-    """The part of a study that cleaning reads."""
+    """Return the part of a study that cleaning reads."""
     part = DATA_KEYS[study.kind]
     return part.model_construct(**{name: getattr(study, name) for name in part.model_fields})
 
 
 def data_paths(study: Sources) -> list[Path]:
+    """Return where each of a study's files is, or will be once downloaded or simulated."""
     return [
         Path(file.path)
         if file.path

@@ -1,4 +1,4 @@
-"""Priors, as a study file sets them. The names follow the Stan programs' data."""
+"""These are the priors that a study file can set. The names follow the Stan programs' data."""
 
 from pydantic import PositiveFloat
 
@@ -6,12 +6,15 @@ from causalcog.validation import Strict
 
 
 class Priors(Strict):
+    """This is the base class for the priors of a Stan program."""
+
     def stan_data(self) -> dict[str, float]:
+        """Return the priors under their names in the Stan program's data."""
         return {f"prior_{name}": value for name, value in self}
 
 
 class RatingsPriors(Priors):
-    """The defaults are wide enough for a study of 200 ratings to speak for itself."""
+    """These are a surface's priors. The defaults are wide enough for 200 ratings to prevail."""
 
     rho_shape: PositiveFloat = 2
     rho_scale: PositiveFloat = 0.8
@@ -27,13 +30,15 @@ class RatingsPriors(Priors):
 
 
 class LearningPriors(Priors):
+    """These are the priors of the learning curves."""
+
     intercept_sd: PositiveFloat = 2.5
     slope_sd: PositiveFloat = 1
     participant_sd: PositiveFloat = 1
 
 
 class TheoryPriors(Strict):
-    """Each is an SD about zero. The defaults only keep estimates finite."""
+    """Each prior of a theory's fit is an SD about zero. Defaults only keep estimates finite."""
 
     intercept_sd: PositiveFloat | None = None
     slope_sd: PositiveFloat | None = None
@@ -42,6 +47,8 @@ class TheoryPriors(Strict):
 
 
 class TheoryFit(Strict):
+    """These keys, under `theory_fit`, say how theories are fitted to answers."""
+
     subjective_probabilities: bool = False
     by_structure: bool = False  # subjective probabilities, precisions and cutpoints
     priors: TheoryPriors = TheoryPriors()

@@ -1,4 +1,4 @@
-"""The two kinds of study file. docs/study-file.md describes each key.
+"""This module defines the two kinds of study file. docs/study-file.md describes each key.
 
 `RatingsData` and `LearningData` hold the keys that cleaning reads, and the studies add the rest.
 """
@@ -24,6 +24,8 @@ Bins = Annotated[int, Field(ge=1, le=50)] | Annotated[list[Probability], AfterVa
 
 
 class RatingsData(Sources[RatingsSimulation]):
+    """These are the keys of a ratings study that cleaning reads."""
+
     kind: Literal["ratings"]
     bins: dict[str, Bins] = {}
     responses: dict[Literal["judgment", "confidence"], Literal["slider", "ordinal", "binary"]] = {}
@@ -32,12 +34,14 @@ class RatingsData(Sources[RatingsSimulation]):
 
     @property
     def variables(self) -> list[str]:
+        """Return the variables of every structure, whether built in or the study's own."""
         return list(
             dict.fromkeys(v for one in (BUILT_IN | self.structures).values() for v in one.variables)
         )
 
     @property
     def layout(self) -> Layout:
+        """Return the columns, with an actual value and a probability for each variable."""
         own = (f"{prefix}_{name}" for prefix in ("actual", "p") for name in self.variables)
         return replace(
             super().layout, optional=tuple(dict.fromkeys((*super().layout.optional, *own)))
@@ -56,10 +60,13 @@ class RatingsData(Sources[RatingsSimulation]):
 
     @property
     def numeric(self) -> tuple[str, ...]:
+        """Return the columns that can have a scale: the ratings and the probabilities."""
         return (*RATINGS, *super().numeric)
 
 
 class Condition(Strict):
+    """These keys give the evidence that one condition saw, and its device's probabilities."""
+
     evidence: Evidence | None = None
     p_root: Probability | Literal["unknown"] | None = None
     p_nonroot: Probability | Literal["unknown"] | None = None
@@ -67,16 +74,20 @@ class Condition(Strict):
 
 
 def _condition(given: Any) -> Any:
+    """Expand the short form of a condition, which gives only its evidence, or nothing."""
     return {"evidence": given} if isinstance(given, str) else given or {}
 
 
 class LearningData(Sources[LearningSimulation]):
+    """These are the keys of a learning study that cleaning reads."""
+
     kind: Literal["learning"]
     conditions: dict[Text, Annotated[Condition, BeforeValidator(_condition)]] = {}
     candidates: Texts = []
 
     @property
     def layout(self) -> Layout:
+        """Return the columns, with those of each candidate graph."""
         others = (name for one in self.candidates for name in (one, *per_pair(one)))
         return replace(super().layout, optional=(*super().layout.optional, *others))
 
@@ -87,6 +98,8 @@ class LearningData(Sources[LearningSimulation]):
 
 
 class AfterCleaning(Strict):
+    """These are the keys that both kinds of study have, and that cleaning does not read."""
+
     title: Text | None = None
     credit: Text | None = None
     published: str | None = None
@@ -94,6 +107,8 @@ class AfterCleaning(Strict):
 
 
 class RatingsStudy(AfterCleaning, RatingsData):
+    """This is a whole study file of the kind `ratings`."""
+
     stability: Stability = None
     fit_stability: bool = False
     models: dict[str, str] = {}
@@ -103,6 +118,8 @@ class RatingsStudy(AfterCleaning, RatingsData):
 
 
 class LearningStudy(AfterCleaning, LearningData):
+    """This is a whole study file of the kind `learning`."""
+
     learners: dict[str, str] = {}
     fit_learners: Literal["affordable", "all"] | Texts = "affordable"
     recovery: LearnerRecovery = LearnerRecovery()

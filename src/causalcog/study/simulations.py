@@ -1,4 +1,4 @@
-"""Settings of the simulators, for a study file that makes its own data or plans a study."""
+"""These are the simulators' settings, for a study file that makes its own data or plans a study."""
 
 from math import prod
 from typing import Annotated, Any, Literal, Self
@@ -19,7 +19,7 @@ TENTHS = [level / 10 for level in range(1, 11)]
 
 
 class Raters(Strict):
-    """How simulated people turn a theory into ratings. The noise is like O'Neill et al.'s."""
+    """These keys say how simulated people rate, given a theory. Noise is like O'Neill et al.'s."""
 
     effect: float = Field(default=0.3, ge=0)  # SD of the surface, in logits
     level: float = 0.5
@@ -41,6 +41,8 @@ class Raters(Strict):
 
 
 class RatingsSimulation(Raters):
+    """These are the keys under `simulate` in a ratings study."""
+
     seed: NonNegativeInt = 1
     theory: str = "necessity_sufficiency"
     participants: PositiveInt = Field(default=600, le=400_000)
@@ -72,7 +74,7 @@ class RatingsSimulation(Raters):
 
 
 class Recovery(Raters):
-    """Theory recovery, for planning a study."""
+    """These keys, under `recovery` in a ratings study, set up theory recovery to plan a study."""
 
     participants: list[Annotated[int, Field(ge=2, le=100_000)]] = Field(
         default=[50, 200, 800], min_length=1
@@ -82,13 +84,15 @@ class Recovery(Raters):
     @model_validator(mode="before")
     @classmethod
     def _from_version_1(cls, given: Any) -> Any:
-        """Study files of version 1 may have a `basis`, for which the verdict has no use."""
+        """Drop the `basis` that study files of version 1 may have, since no verdict uses it."""
         return (
             {k: v for k, v in given.items() if k != "basis"} if isinstance(given, dict) else given
         )
 
 
 class LearningSimulation(Strict):
+    """These are the keys under `simulate` in a learning study."""
+
     seed: NonNegativeInt = 1
     participants: PositiveInt = Field(default=90, le=20_000)
     sets: PositiveInt = Field(default=6, le=100)
@@ -108,4 +112,6 @@ class LearningSimulation(Strict):
 
 
 class LearnerRecovery(Strict):
+    """These are the keys under `recovery` in a learning study."""
+
     datasets: PositiveInt = Field(default=1, le=100)  # times that each participant is simulated

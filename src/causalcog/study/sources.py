@@ -1,4 +1,4 @@
-"""The keys that say where a study's trials are, and which of them count. Cleaning reads these."""
+"""These keys say where a study's trials are, and which of them count. Cleaning reads them."""
 
 import codecs
 import re
@@ -23,16 +23,20 @@ RESERVED = (
 
 
 def increasing[Numbers: (list, tuple)](numbers: Numbers) -> Numbers:
+    """Return the numbers, after checking that there are at least two and that they rise."""
     if len(numbers) < 2 or any(low >= high for low, high in pairwise(numbers)):
         raise ValueError(f"{list(numbers)} must go from lowest to highest")
     return numbers
 
 
 def _files(given: Any) -> Any:
+    """Expand the short forms of `files`: one file without a list, and a path without keys."""
     return [{"path": file} if isinstance(file, str) else file for file in as_list(given)]
 
 
 class DataFile[Simulation](Strict):
+    """This entry under `files` says where a data file comes from and how to read it."""
+
     path: str | None = None
     url: str | None = Field(default=None, pattern=r"^https?://")
     sha256: str | None = Field(default=None, pattern=r"^[0-9a-fA-F]{64}$")
@@ -67,12 +71,13 @@ class DataFile[Simulation](Strict):
 
     @property
     def download_name(self) -> str:
+        """Return a safe name for the downloaded file, from the end of its address."""
         name = PurePosixPath(urlparse(self.url or "").path).name
         return re.sub(r"[^A-Za-z0-9._-]", "_", name).lstrip(".") or "download"
 
 
 class Keep(Strict):
-    """A test that a participant must pass to stay in the analysis."""
+    """This is a test that a participant must pass to stay in the analysis."""
 
     column: Text | None = None
     count: Literal["trials"] | None = None
@@ -93,6 +98,11 @@ class Keep(Strict):
 
 
 class Sources[Simulation](Strict):
+    """These are the keys that cleaning reads in either kind of study.
+
+    `Simulation` is the model of the keys under a file's `simulate`.
+    """
+
     name: Text
     kind: str
     files: Annotated[list[DataFile[Simulation]], BeforeValidator(_files)] = Field(min_length=1)
@@ -110,32 +120,36 @@ class Sources[Simulation](Strict):
 
     @property
     def layout(self) -> Layout:
+        """Return the columns that this kind of study reads."""
         return LAYOUTS[self.kind]
 
     @property
     def numeric(self) -> tuple[str, ...]:
-        """The columns that can have a scale."""
+        """Return the columns that can have a scale."""
         return tuple(name for name in self.layout.names if name.startswith("p_"))
 
     @property
     def screened(self) -> list[str]:
-        """The columns that exclusion rules and descriptions read."""
+        """Return the columns that exclusion rules and descriptions read."""
         return [*(rule.column for rule in self.keep if rule.column), *self.describe.values()]
 
     @property
     def mappings(self) -> list[dict[str, str]]:
-        """For each file, causalcog's names for columns, and then its own."""
+        """Return, for each file, a mapping from causalcog's names for columns to the file's."""
         return [self.columns | file.columns for file in self.files]
 
     @property
     def brace_names(self) -> list[str]:
-        """The braces that tell a wide file's trials apart."""
+        """Return the braces that tell a wide file's trials apart."""
         patterns = (one.get(name, "") for one in self.mappings for name in self.layout.answers)
         return list(dict.fromkeys(BRACE.findall(" ".join(patterns))))
 
     @property
     def unclaimed_braces(self) -> list[str]:
-        """Braces that give no column its value. As factors, nothing is pooled unsaid."""
+        """Return the braces that give no column its value, and are not listed as pooled.
+
+        They become factors, so that nothing is pooled unless the study says so.
+        """
         values = (theirs for one in self.mappings for theirs in one.values() if only_braces(theirs))
         claimed = {
             *self.layout.names,
@@ -147,6 +161,7 @@ class Sources[Simulation](Strict):
 
     @property
     def simulated(self) -> bool:
+        """Return whether any of the files is simulated."""
         return any(file.simulate is not None for file in self.files)
 
     @field_validator("name")
@@ -218,7 +233,7 @@ class Sources[Simulation](Strict):
 
 
 def only_braces(name: str) -> bool:
-    """Whether this stands for what braces matched, and not for a column.
+    """Return whether a name stands for what braces matched, and not for a column.
 
     >>> only_braces("{loop}"), only_braces("{rule}_{n}"), only_braces("{story}_cause")
     (True, True, False)

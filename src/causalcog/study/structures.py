@@ -1,4 +1,4 @@
-"""A causal structure as a study file gives it, with what is fixed of the scenario."""
+"""This module defines a causal structure as a study file gives it."""
 
 import re
 from typing import Annotated
@@ -11,6 +11,8 @@ Stability = Probability | dict[str, Probability] | None  # one for all theories,
 
 
 class StructureKeys(Strict):
+    """This entry under `structures` gives the equations, and what is fixed of the scenario."""
+
     equations: Texts = Field(min_length=1, max_length=100)
     cause: str | None = None
     effect: str | None = None
@@ -22,6 +24,7 @@ class StructureKeys(Strict):
 
     @property
     def variables(self) -> list[str]:
+        """Return the variables that the equations name, in the order that they appear."""
         words = re.findall(r"\b[^\W\d]\w*", " ".join(self.equations))
         return [word for word in dict.fromkeys(words) if word not in ("and", "or", "not")]
 
@@ -33,4 +36,5 @@ BUILT_IN = {
 
 
 def stability_of(stated: Stability, model: str) -> float | None:
+    """Return the stability that a study states for one theory, or None if it states none."""
     return stated.get(model) if isinstance(stated, dict) else stated
