@@ -1,4 +1,4 @@
-"""The interface for notebooks. docs/python.md describes it."""
+"""This is the interface for notebooks. docs/python.md describes it."""
 
 from causalcog.api.fitting import compare_theories, fit_learners
 from causalcog.api.ideal import Posterior, posterior

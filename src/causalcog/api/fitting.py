@@ -1,4 +1,4 @@
-"""Theories and learners, fitted to a DataFrame that is cleaned just as a study's file would be."""
+"""These functions fit theories and learners to a DataFrame, cleaned as a study's file would be."""
 
 import tempfile
 from collections.abc import Iterable
@@ -44,8 +44,16 @@ def _cleaned(data: pd.DataFrame, kind: str, keys: dict[str, Any]) -> tuple[Study
 def compare_theories(
     data: pd.DataFrame, *, models: Iterable[Theory] = (), seed: int = 1, **keys: Any
 ) -> dict[str, pd.DataFrame]:
-    """The tables `theories`, `theory_parameters`, `theory_explained` and `theory_means`, as a run
-    with that seed would give them. `keys` are those of a study file, and `models` are functions."""
+    """Fit the theories of causal judgment to ratings or choices, and compare them.
+
+    `data` is laid out as a ratings study's file would be.
+    `models` are your own theories, as functions, to add to the built-in ones.
+    `seed` is the random seed. The tables are those that a run with that seed would give.
+    `keys` are those of a study file, with a file's `constants` and `rows`.
+
+    Return the tables `theories`, `theory_parameters`, `theory_explained` and `theory_means`, by
+    name.
+    """
     study, cleaned = _cleaned(data, "ratings", keys)
     cleaned.design.require("theories")
     inputs = Inputs(cleaned.design, cleaned.tables, seed=seed_of("theories", seed))
@@ -59,8 +67,15 @@ def compare_theories(
 def fit_learners(
     data: pd.DataFrame, *, learners: Iterable[Learner] = (), **keys: Any
 ) -> dict[str, pd.DataFrame]:
-    """The tables `learners`, `learners_by_condition`, `learner_parameters` and
-    `learners_by_participant`. `keys` are those of a study file, and `learners` are your own."""
+    """Fit the learners to each participant's responses, and compare them.
+
+    `data` is laid out as a learning study's file would be.
+    `learners` are your own, each made with `@learner(...)`, to add to the built-in ones.
+    `keys` are those of a study file, with a file's `constants` and `rows`.
+
+    Return the tables `learners`, `learners_by_condition`, `learner_parameters` and
+    `learners_by_participant`, by name.
+    """
     study, cleaned = _cleaned(data, "learning", keys)
     if reason := cleaned.design.left_out.get("replay"):
         raise UserError(reason)

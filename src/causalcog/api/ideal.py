@@ -1,4 +1,4 @@
-"""The ideal learner's beliefs after a list of trials."""
+"""This module gives the ideal learner's beliefs after a list of trials."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -30,14 +30,14 @@ class _Device(Strict):
 
 
 class Posterior:
-    """The ideal learner's beliefs after a list of trials."""
+    """This holds the ideal learner's beliefs: a probability for each device on `nodes` nodes."""
 
     def __init__(self, nodes: int, probabilities: np.ndarray) -> None:
         self._space, self._probabilities = devices(nodes), probabilities
 
     @property
     def edges(self) -> pd.DataFrame:
-        """The probability that each pair's edge runs forward, runs backward or is absent."""
+        """Return, by pair, the probability that its edge runs forward, backward or is absent."""
         marginals = (self._probabilities @ self._space.indicators).reshape(-1, len(BELIEFS))
         return pd.DataFrame(
             marginals, pd.Index(pair_names(self._space.nodes), name="pair"), BELIEFS
@@ -45,7 +45,7 @@ class Posterior:
 
     @property
     def devices(self) -> pd.Series:
-        """The probability of every device, most likely first."""
+        """Return the probability of every device, most likely first."""
         names = [self._space.name(device) for device in range(len(self._space))]
         return pd.Series(self._probabilities, names).sort_values(ascending=False, kind="stable")
 
@@ -58,10 +58,14 @@ def posterior(
     p_nonroot: float = 0.1,
     p_edge: float = 0.9,
 ) -> Posterior:
-    """What the ideal learner believes after these trials. The defaults are Nam et al.'s.
+    """Return what the ideal learner believes after these trials. The defaults are Nam et al.'s.
 
-    A trial may give `active`, the nodes seen active ("" for none); `forced_on` and `forced_off`;
-    and `explanation`, as (x, y, active, positive).
+    `trials` has a dictionary for each trial. It may give `active`, the nodes seen active ("" for
+        none); `forced_on` and `forced_off`; and `explanation`, as (x, y, active, positive).
+    `nodes` is the number of nodes, from 2 to 5, which are named A, B and so on.
+    `p_root` is the chance that a node with no causes activates by itself.
+    `p_nonroot` is the chance that any other node does.
+    `p_edge` is the chance that an active cause activates its effect.
 
     >>> posterior([{"explanation": ("A", "B", True, True)}], nodes=2).devices.index[0]
     'A>B'
@@ -77,6 +81,7 @@ def posterior(
 
 
 def _row(trial: _Trial, nodes: int, number: int) -> dict[str, object]:
+    """Check one trial, and return it as a row of a cleaned learning study."""
     names, explained = NODES[:nodes], trial.explanation[:2] if trial.explanation else ()
     for name in (*(trial.active or ""), *trial.forced_on, *trial.forced_off, *explained):
         if name not in set(names):

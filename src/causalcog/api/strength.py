@@ -1,4 +1,4 @@
-"""The theories' predictions for a grid of probabilities."""
+"""This module gives the theories' predictions for a grid of probabilities."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -25,10 +25,14 @@ def predict(
     stability: float | None = None,
     models: Iterable[Theory] = (),
 ) -> pd.DataFrame:
-    """Each model's mean and four measures of uncertainty, at every pair of probabilities.
+    """Return each theory's mean and four measures of uncertainty, at every pair of probabilities.
 
     `structure` is "conjunctive", "disjunctive", or the keys of a structure in a study file.
-    `models` are your own, to add to the five.
+    `p_focal` is the probability of the cause that is judged, or a list of them.
+    `p_alternate` is the same for the other cause.
+    `stability` is the chance that a variable keeps its actual value when a world is imagined. It
+        overrides the structure's own, and is 0 if neither is given.
+    `models` are your own theories, as functions, to add to the five.
 
     >>> predict("conjunctive", 0.1, 0.9)["mean"].round(2).tolist()
     [0.9, 0.9, 0.81, 0.99, 0.94]
@@ -56,6 +60,7 @@ def predict(
 
 
 def with_functions(models: Iterable[Theory]) -> dict[str, Theory]:
+    """Return the built-in theories and the user's own functions, by name."""
     every = dict(MODELS)
     for model in models if isinstance(models, Iterable) else [models]:
         if not callable(model) or model.__name__ in every:

@@ -1,1 +1,1 @@
-"""What each subcommand of `causalcog` does."""
+"""This package holds what each subcommand of `causalcog` does."""

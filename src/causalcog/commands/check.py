@@ -1,4 +1,4 @@
-"""`causalcog check`: clean a study's data without writing anything, and say what was found."""
+"""`causalcog check` cleans a study's data without writing anything, and says what it found."""
 
 import pandas as pd
 
@@ -28,6 +28,7 @@ MAX_LISTED = 30
 
 
 def _some(values: list[str]) -> str:
+    """Join the first values with commas, and count the rest."""
     return ", ".join(values[:MAX_LISTED]) + f" and {len(values) - MAX_LISTED} more" * (
         len(values) > MAX_LISTED
     )
@@ -38,6 +39,10 @@ def _table(title: str, table: pd.DataFrame) -> list[str]:
 
 
 def check(given: str) -> str:
+    """Return the text that describes a study, given its path or bundled name.
+
+    The user's own theories, learners and published numbers are loaded too, so that faults show.
+    """
     study = load_study(given)
     audited_tables(study)  # which reads the published numbers
     cleaned = clean_study(study)

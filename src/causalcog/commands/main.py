@@ -1,4 +1,4 @@
-"""The `causalcog` command. Each subcommand imports only what it needs, so that it starts fast."""
+"""This is the `causalcog` command. A subcommand imports only what it needs, so it starts fast."""
 
 import argparse
 import os
@@ -50,6 +50,7 @@ def _dispatch(argv: list[str]) -> int:
 
 
 def main(argv: list[str] | None = None) -> int:
+    """Run the command and return its exit status. A user's error exits with one message."""
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         return _dispatch(sys.argv[1:] if argv is None else argv)

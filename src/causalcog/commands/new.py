@@ -1,4 +1,4 @@
-"""`causalcog new`: a commented study file, with a first guess at the columns of a data file."""
+"""`causalcog new` writes a commented study file, with a first guess at a data file's columns."""
 
 import json
 import os
@@ -118,14 +118,15 @@ def _quoted(text: str) -> str:
 
 
 def _header(sheet: Sheet) -> list[str]:
-    """With the keys inside cells of JSON."""
+    """Return a sheet's column names, with the keys inside its cells of JSON."""
     header = []
     for position, name in enumerate(sheet.names):
         header += [name, *inner_cells(sheet.cells[position].head(200), name)] if name else []
     return header
 
 
-def _columns(kind: str, header: list[str], wide: list[Family]) -> dict[str, str]:
+def _guess_columns(kind: str, header: list[str], wide: list[Family]) -> dict[str, str]:
+    """Return the file's column, or name with braces, for each of ours that it seems to have."""
     by_key, found = {header_key(name): name for name in header}, dict[str, str]()
     for ours in LAYOUTS[kind].names:
         free = {key: name for key, name in by_key.items() if name not in found.values()}
@@ -141,9 +142,10 @@ def _columns(kind: str, header: list[str], wide: list[Family]) -> dict[str, str]
 
 
 def template(kind: str, sheet: Sheet, name: str, path: str, table: str | None) -> str:
+    """Return the text of a study file called `name`, for the `sheet` that was read from `path`."""
     header = _header(sheet)
     wide = families(header) if kind == "ratings" else []
-    found = _columns(kind, header, wide)
+    found = _guess_columns(kind, header, wide)
     lines = [f"name: {_quoted(name)}  # results go to results/{name}/", f"kind: {kind}", "files:"]
     lines += [
         f"  - path: {_quoted(path)}  # relative to this file",
@@ -197,6 +199,7 @@ def template(kind: str, sheet: Sheet, name: str, path: str, table: str | None) -
 
 
 def _first_sheet(kind: str, files: list[Path], table: str | None) -> Sheet:
+    """Read the first of the files that has any rows."""
     known = {
         one
         for ours in LAYOUTS[kind].names
@@ -213,7 +216,10 @@ def _first_sheet(kind: str, files: list[Path], table: str | None) -> Sheet:
 
 
 def _free_name(base: Path) -> str:
-    """With the names of its folders, so that exp1/data and exp2/data differ."""
+    """Return a study name that has no results yet.
+
+    It includes the names of folders, so that exp1/data and exp2/data differ.
+    """
     base = base.resolve()
     inside = (
         base.relative_to(Path.cwd()).parts if base.is_relative_to(Path.cwd()) else base.parts[-2:]
@@ -226,6 +232,11 @@ def _free_name(base: Path) -> str:
 def write_template(
     kind: str, given: str, output: Path | None = None, table: str | None = None
 ) -> Path:
+    """Write a study file for the data file or pattern `given`, and return its path.
+
+    It goes beside the data unless `output` is given, and never replaces a file. `table` names the
+    sheet or table to read.
+    """
     data = Path(given).expanduser()
     files = matching_files(given, Path()) if "*" in given else [data]
     if not files:

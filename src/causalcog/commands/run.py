@@ -1,4 +1,4 @@
-"""`causalcog run`: Snakemake, in this process, with its own options and a quiet terminal."""
+"""`causalcog run` runs Snakemake in this process, with its own options and a quiet terminal."""
 
 import argparse
 import json
@@ -32,7 +32,10 @@ SLURM = ROOT / "workflow" / "profiles" / "slurm"
 
 
 def _is_study(word: str, before: list[str]) -> bool:
-    """Wherever it stands. After `--forcerun a`, Snakemake would take it for another value."""
+    """Return whether a word of the command names a study, given the words before it.
+
+    A study may stand anywhere. After `--forcerun a`, Snakemake would take it for another value.
+    """
     is_setting = "=" in word and not Path(word).is_file()
     if is_setting or not (word in BUNDLED or word.lower().endswith((".yaml", ".yml"))):
         return False
@@ -47,14 +50,17 @@ def _is_study(word: str, before: list[str]) -> bool:
 
 
 def _as_target(word: str, folder: Path) -> str | None:
-    """A rule, or a file to make, as the rules spell it."""
+    """Return a rule or a file to make as the rules spell it, or None if the word is neither."""
     path = Path(os.path.relpath(folder / word, folder))
     is_made = path.is_relative_to(RESULTS) or (path.is_relative_to(DATA) and len(path.parts) == 3)
     return str(path) if word in TARGETS or is_made else None
 
 
 def parse(words: list[str]) -> tuple[argparse.ArgumentParser, argparse.Namespace]:
-    """Snakemake's arguments, with the studies and every `--config`. It would keep only the last."""
+    """Return Snakemake's parser and arguments, with the studies and every `--config` added.
+
+    Snakemake alone would keep only the last `--config`.
+    """
     is_study = [_is_study(word, words[:at]) for at, word in enumerate(words)]
     studies = [word for word, study in zip(words, is_study) if study]
     rest = [word for word, study in zip(words, is_study) if not study]
@@ -100,6 +106,7 @@ def _require_writable(folder: Path, advice: str) -> None:
 
 
 def run(words: list[str]) -> int:
+    """Run the workflow with the words that follow `causalcog run`, and return the exit status."""
     parser, args = parse(words)
     _require_writable(Path(args.directory or os.curdir), "Run it from a folder of your own.")
     _require_writable(

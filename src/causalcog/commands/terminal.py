@@ -1,4 +1,4 @@
-"""What a run shows: its progress, then its answer or its one message. The rest goes to a file."""
+"""A run shows its progress, then its answer or its one message. The rest goes to a file."""
 
 import logging
 import os
@@ -36,6 +36,8 @@ def _reworded(error: str) -> str:
 
 
 class Terminal:
+    """This is the quiet display of a run in `folder`. It follows Snakemake through its log."""
+
     def __init__(self, folder: Path) -> None:
         self.folder, self.log = folder.absolute(), (folder / LOG).absolute()
         self.running: dict[int, tuple[float, str, Path]] = {}  # by job: its start, name and log
@@ -44,6 +46,7 @@ class Terminal:
         self.first_seen: dict[tuple, float] = {}
 
     def watch(self, execute: Callable[[], bool]) -> bool:
+        """Call `execute` with standard error sent to the log, and return whether it succeeded."""
         self.log.parent.mkdir(parents=True, exist_ok=True)
         logging.getLogger("snakemake.logging").addFilter(self._notice)
         signal.signal(signal.SIGINT, self._interrupt)
@@ -68,6 +71,7 @@ class Terminal:
         raise KeyboardInterrupt
 
     def _notice(self, record: logging.LogRecord) -> bool:
+        """Follow the jobs and errors in Snakemake's log. As a filter, it lets all through."""
         fields = record.__dict__
         match str(fields.get("event")):
             case "job_info" if fields["log"]:
@@ -106,7 +110,10 @@ class Terminal:
         ENDING.say()
 
     def _status(self) -> tuple[str, int, int, str]:
-        """Of the job that has run longest and counts its steps, or else of the whole run."""
+        """Return what is running, its steps done and in all, and the time left in words.
+
+        These are of the job that has run longest and counts its steps, or else of the whole run.
+        """
         jobs = sorted(self.running.values())
         for start, name, path in jobs:
             with suppress(OSError):
@@ -127,7 +134,7 @@ class Terminal:
         return ", ".join(name for _, name, _ in jobs[:2]) or "starting", self.done, self.total, ""
 
     def _show_progress(self, screen: TextIO) -> None:
-        said = time.time()
+        last_printed = time.time()
         self.over.wait(PATIENCE)
         with (
             suppress(OSError),
@@ -138,8 +145,8 @@ class Terminal:
                 if not bar.disable:
                     bar.desc, bar.n, bar.total, bar.postfix = what, done, max(total, done, 1), left
                     bar.update(0)
-                elif time.time() > said + BETWEEN_LINES:
+                elif time.time() > last_printed + BETWEEN_LINES:
                     print(
                         f"{what}, {done} of {total}{left and ', '}{left}", file=screen, flush=True
                     )
-                    said = time.time()
+                    last_printed = time.time()

@@ -1,4 +1,4 @@
-"""Finding the families of columns in a wide export, and a name with braces for each."""
+"""This module finds the families of columns in a wide export, and a name with braces for each."""
 
 import re
 from collections import Counter, defaultdict
@@ -24,6 +24,8 @@ STORIES = 5  # fewer words are more likely a factor's levels, and a factor gets 
 
 @dataclass(frozen=True)
 class Family:
+    """A family is the columns that one name with braces matches. `role` is what they may hold."""
+
     pattern: str
     role: str  # or ""
     columns: int
@@ -37,22 +39,26 @@ def _role(part: str) -> str:
 
 
 def structure_of(value: str) -> str | None:
+    """Return the built-in structure that a word such as "conj" stands for, or None."""
     return next((name for name, words in STRUCTURES.items() if value.casefold() in words), None)
 
 
 def families(header: list[str]) -> list[Family]:
-    """The names in a family have as many parts, and the same word for what they hold."""
+    """Return the families of columns in a header.
+
+    The names in a family have as many parts between underscores, and the same word for their role.
+    """
     groups = defaultdict(list)
     split = [name.split("_") for name in header if not BYSTANDER.search(name) and "{" not in name]
-    plain = Counter(
+    part_counts = Counter(
         (len(parts), *one)
         for parts in split
         if not any(map(_role, parts))
         for one in enumerate(parts)
     )
     for parts in split:
-        said = tuple((at, part) for at, part in enumerate(parts) if _role(part))
-        groups[len(parts), said or _shared_part(parts, plain)].append(parts)
+        role_words = tuple((at, part) for at, part in enumerate(parts) if _role(part))
+        groups[len(parts), role_words or _shared_part(parts, part_counts)].append(parts)
 
     found: list[Family] = []
     names: dict[frozenset[str], str] = {}
@@ -74,12 +80,13 @@ def families(header: list[str]) -> list[Family]:
 
 
 def _shared_part(parts: list[str], counts: Counter) -> tuple[tuple[int, str], ...]:
-    """For a name with no word of a role: the part that most names of its length share."""
+    """Return the part that most names of this length share, for a name with no word of a role."""
     ranked = max(enumerate(parts), key=lambda one: (counts[len(parts), *one], not one[1].isdigit()))
     return (ranked,) if len(parts) > 1 else ()
 
 
 def _brace_for(values: list[str], taken: set[str]) -> str:
+    """Return a name that is not yet taken for the brace that matches these values."""
     if all(map(structure_of, values)) and "structure" not in taken:
         return "structure"
     if (
