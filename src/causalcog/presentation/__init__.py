@@ -1,1 +1,1 @@
-"""How results are put into words and drawn. No fit depends on anything here."""
+"""This package puts results into words and draws them. No fit depends on anything here."""

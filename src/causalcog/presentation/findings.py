@@ -1,4 +1,4 @@
-"""The kinds of sentence that an analysis can give a report, and the order of the first screen."""
+"""These are the kinds of sentence that an analysis can give a report, and their order."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 
 
 class Place(IntEnum):
-    """The order in which findings compete for the first screen, from first to last."""
+    """This is the order in which findings compete for the first screen, from first to last."""
 
     CONFOUNDED = auto()
     THEORY_VERDICT = auto()
@@ -34,7 +34,7 @@ class Place(IntEnum):
 
 @dataclass(frozen=True)
 class Headline:
-    """A finding that may go on the first screen, as well as in its own section."""
+    """A headline is a finding that may go on the first screen, as well as in its own section."""
 
     place: Place
     text: str
@@ -42,7 +42,7 @@ class Headline:
 
 @dataclass(frozen=True)
 class Caution:
-    """A few words for the first screen on why a result might not be trusted."""
+    """A caution is a few words for the first screen on why a result might not be trusted."""
 
     words: str
 

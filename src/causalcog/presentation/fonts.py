@@ -1,4 +1,4 @@
-"""Fonts for labels in scripts that the figures' own font lacks."""
+"""This module finds fonts for labels in scripts that the figures' own font lacks."""
 
 import sys
 from collections.abc import Iterator
@@ -17,12 +17,13 @@ def _characters(path: str) -> frozenset[str]:
 
 
 def _candidates() -> Iterator[str]:
-    """The environment's fonts, which are the same everywhere, and then the system's."""
+    """Yield the environment's fonts, which are the same everywhere, and then the system's."""
     yield from map(str, sorted(Path(sys.prefix, "fonts").glob("Noto*.ttf"), key=_plainness))
     yield from sorted({one.fname for one in font_manager.fontManager.ttflist})
 
 
 def _plainness(path: Path) -> tuple[bool, int, str]:
+    """Return a sort key that puts sans-serif fonts first, and then those with short names."""
     return "Sans" not in path.name, len(path.name), path.name
 
 
@@ -41,5 +42,6 @@ def cover_labels(figure: Figure) -> None:
 
 @cache
 def _family(path: str) -> str:
+    """Register a font with matplotlib, and return the name of its family."""
     font_manager.fontManager.addfont(path)
     return FT2Font(path).family_name

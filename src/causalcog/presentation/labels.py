@@ -1,4 +1,4 @@
-"""How names in tables are shown to readers."""
+"""This module says how the names in tables are shown to readers."""
 
 import textwrap
 
@@ -22,7 +22,8 @@ MEASURE_LABELS = {
 
 
 def label(name: object) -> str:
-    """
+    """Return a name as it is shown by itself, in a heading or a legend.
+
     >>> label("common_cause"), label("power_pc")
     ('Common cause', 'Power PC')
     """
@@ -31,7 +32,7 @@ def label(name: object) -> str:
 
 
 def term(name: str) -> str:
-    """A column's name, within a sentence.
+    """Return a column's name as it is shown within a sentence.
 
     >>> term("p_focal"), term("actual_B"), term("norm_type")
     ('P(focal)', 'the actual B', 'norm type')
@@ -44,7 +45,7 @@ def term(name: str) -> str:
 
 
 def level(value: object) -> str:
-    """A factor's level, within a sentence."""
+    """Return a factor's level as it is shown within a sentence: a number, or words in quotes."""
     return (
         f"{value:g}"
         if isinstance(value, float)
@@ -53,8 +54,10 @@ def level(value: object) -> str:
 
 
 def capitalised(text: str) -> str:
+    """Return text with its first letter in upper case, and the rest unchanged."""
     return text[:1].upper() + text[1:]
 
 
 def wrapped(name: object, width: int) -> str:
+    """Return a name's label in at most three lines of `width` characters."""
     return textwrap.fill(label(name), width, max_lines=3, placeholder="\N{HORIZONTAL ELLIPSIS}")

@@ -1,4 +1,4 @@
-"""The one style of all figures, and saving them.
+"""This module sets the one style of all figures, and saves them.
 
 matplotlib is imported with the first figure, so that a job that only computes does not wait for it.
 """
@@ -31,6 +31,8 @@ MARKERS = "os^DvPX*<>"
 
 
 class Captioned(NamedTuple):
+    """This holds a figure, with the name of its files and its caption."""
+
     name: str  # of its files
     figure: Figure
     caption: str
@@ -64,6 +66,7 @@ def _set_style() -> None:
 
 
 def new_figure(height: float, width: float = WIDTH) -> Figure:
+    """Return an empty figure in the common style. Its height and width are in inches."""
     from matplotlib import figure
     from matplotlib.backends.backend_agg import FigureCanvasAgg
 
@@ -72,15 +75,17 @@ def new_figure(height: float, width: float = WIDTH) -> Figure:
 
 
 def marker(number: int) -> str:
+    """Return the marker for a series, given its number. Markers repeat when they run out."""
     return MARKERS[number % len(MARKERS)]
 
 
 def as_percent(axes: Axes) -> None:
+    """Label the y axis, which holds shares from 0 to 1, in per cent."""
     axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
 
 
 def panels(figure: Figure | SubFigure, count: int, columns: int, **options: object) -> list[Axes]:
-    """`count` axes, in rows of at most `columns`."""
+    """Add `count` axes to a figure, in rows of at most `columns`. `options` go to `subplots`."""
     columns = min(count, columns)
     axes = figure.subplots(-(-count // columns), columns, squeeze=False, **options).ravel()  # type: ignore[call-overload]
     for unused in axes[count:]:
@@ -89,22 +94,24 @@ def panels(figure: Figure | SubFigure, count: int, columns: int, **options: obje
 
 
 def colours[Name](names: Iterable[Name]) -> dict[Name, str]:
+    """Return a colour for each name. Colours repeat when they run out."""
     return {name: PALETTE[number % len(PALETTE)] for number, name in enumerate(names)}
 
 
 def dodge(count: int, span: float = 0.7) -> np.ndarray:
-    """Offsets that set `count` things side by side."""
+    """Return `count` offsets about zero that set things side by side, within a width of `span`."""
     return (np.arange(count) - (count - 1) / 2) * span / count
 
 
 def intervals(axes: Axes, x: object, rows: pd.DataFrame, colour: str = "0.1") -> None:
+    """Draw a vertical line at each `x`, from its row's `low95` to its `high95`."""
     axes.vlines(np.asarray(x), rows["low95"], rows["high95"], color=colour, linewidth=1, zorder=4)
 
 
 def legend_below(
     figure: Figure, *sources: Axes, columns: int = 4, title: str | None = None
 ) -> None:
-    """One legend for the whole figure, with each label once."""
+    """Add one legend below the whole figure, with each label of the `sources` once."""
     entries: dict[str, Any] = {}
     for axes in sources:
         handles, labels = axes.get_legend_handles_labels()

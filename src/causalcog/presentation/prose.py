@@ -1,4 +1,4 @@
-"""Small pieces of generated sentences."""
+"""These are small pieces of generated sentences."""
 
 import math
 from collections.abc import Mapping
@@ -11,11 +11,13 @@ MINUS = "\N{MINUS SIGN}"
 
 
 def number(value: float, digits: int = 2) -> str:
+    """Format a number with `digits` decimals, thousands commas and a true minus sign."""
     return f"{value:z,.{digits}f}".replace("-", MINUS)
 
 
 def p_value(p: float) -> str:
-    """
+    """Format a p value, with a fourth decimal where three would round it up to .050.
+
     >>> p_value(0.00004), p_value(0.0496), p_value(0.3)
     ('p < .001', 'p = .0496', 'p = .300')
     """
@@ -25,7 +27,7 @@ def p_value(p: float) -> str:
 
 @dataclass(frozen=True)
 class Scale:
-    """How readers see a value that tables hold on a scale from 0 to 1."""
+    """A scale says how readers see a value that tables hold from 0 to 1."""
 
     low: float = 0
     span: float = 1
@@ -35,15 +37,18 @@ class Scale:
 
     @classmethod
     def of(cls, response: Response) -> "Scale":
+        """Return a rating's own scale, or per cent for any other kind of response."""
         if response.kind not in ("slider", "ordinal"):
             return PERCENT
         span = response.high - response.low
         return cls(response.low, span, 1 if span >= 20 else 2 if span > 1 else 3)
 
     def value(self, row: Mapping[str, Any] | Any, column: str, interval: bool = True) -> str:
+        """Format `row[column]` and, if it is known and asked for, its 95% interval."""
         return self._text(row, column, self.low, self.unit, interval)
 
     def difference(self, row: Mapping[str, Any] | Any, column: str = "difference") -> str:
+        """Format `row[column]` as a difference of two values, with its 95% interval if known."""
         return self._text(row, column, 0, self.unit_of_differences, True)
 
     def _text(self, row: Any, column: str, start: float, unit: str, interval: bool) -> str:
@@ -60,5 +65,5 @@ PLAIN, PERCENT = Scale(), Scale(0, 100, 1, "%", " points")
 
 
 def is_clear(rows: Any) -> Any:
-    """Whether an interval excludes zero, for one row or for a table."""
+    """Return whether the 95% interval excludes zero, for one row or for each row of a table."""
     return (rows["low95"] > 0) | (rows["high95"] < 0)

@@ -1,1 +1,1 @@
-"""The layout of reports. What they say comes from the analyses."""
+"""This package lays out reports. What they say comes from the analyses."""

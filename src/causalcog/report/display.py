@@ -1,4 +1,4 @@
-"""Tables as readers see them: their words for names, and one precision down each column."""
+"""This module shows tables to readers, with words for names and one precision down each column."""
 
 import re
 from collections.abc import Mapping
@@ -41,10 +41,11 @@ IDENTIFIERS = (
 
 
 def heading(name: str) -> str:
+    """Return the heading that readers see above a column."""
     return HEADINGS.get(name) or (capitalised(term(name)) if name.startswith("p_") else label(name))
 
 
-def _word(value: object) -> str:
+def _identifier_in_words(value: object) -> str:
     text = str(value)
     return (
         MODEL_LABELS.get(text)
@@ -74,7 +75,10 @@ def _numbers(column: pd.Series) -> pd.Series:
 
 
 def for_readers(table: pd.DataFrame) -> pd.DataFrame:
-    """All text, without its empty columns. `attrs["numeric"]` names those that held numbers."""
+    """Return a table as text under readers' headings, without its empty columns.
+
+    Its `attrs["numeric"]` names the columns that held numbers.
+    """
     shown = {}
     for name, column in table.items():
         if pd.api.types.is_bool_dtype(column):
@@ -82,7 +86,9 @@ def for_readers(table: pd.DataFrame) -> pd.DataFrame:
         elif pd.api.types.is_numeric_dtype(column):
             text = _numbers(column.astype(float))
         else:
-            words = label if name == "model" else _word if name in IDENTIFIERS else str
+            words = (
+                label if name == "model" else _identifier_in_words if name in IDENTIFIERS else str
+            )
             text = column.astype(object).map(words, na_action="ignore")
         if (text := text.astype(object).fillna("")).ne("").any():
             shown[heading(str(name))] = text
@@ -92,6 +98,7 @@ def for_readers(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def sample_sentence(sample: pd.DataFrame, opening: str) -> str:
+    """Return a sentence that starts with `opening` and gives the totals of the table `sample`."""
     totals = sample.set_index("quantity")["value"]
     read, people, trials = (
         totals[name] for name in ("participants_read", "participants", "trials")
@@ -103,5 +110,6 @@ def sample_sentence(sample: pd.DataFrame, opening: str) -> str:
 
 
 def left_out_table(design: Design, outcomes: Mapping[str, str]) -> pd.DataFrame:
+    """Return each analysis that was left out and why, whether by the design or when it ran."""
     reasons = design.left_out | {name: why for name, why in outcomes.items() if why}
     return pd.DataFrame(reasons.items(), columns=["analysis", "reason"], dtype=str)

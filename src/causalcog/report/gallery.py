@@ -1,4 +1,4 @@
-"""Drawing the figures of every analysis that ran."""
+"""This module draws the figures of every analysis that ran."""
 
 import shutil
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""The page that links every report in a folder, from this run or an earlier one."""
+"""This module writes the page that links every report in a folder, from this run or earlier."""
 
 import hashlib
 import os

@@ -1,4 +1,4 @@
-"""A study's report: one file that needs no network, and whose first screen is the answer."""
+"""A study's report is one file that needs no network, and whose first screen is the answer."""
 
 import base64
 from pathlib import Path
@@ -19,7 +19,7 @@ TEMPLATES.filters |= {"for_readers": for_readers, "label": label, "number": numb
 
 
 class Report:
-    """A study's findings, ready to be shown on a page or in the terminal.
+    """A report holds a study's findings, ready to be shown on a page or in the terminal.
 
     `modules` names the `words` modules of its kind of study, in the order of their sections.
     """

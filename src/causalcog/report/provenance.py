@@ -1,4 +1,4 @@
-"""What made a result: versions and the commit."""
+"""This module records what made a result: the versions and the commit."""
 
 import json
 import platform
@@ -21,6 +21,7 @@ PACKAGES = (
 
 
 def commit() -> str:
+    """Return the git commit of this copy of causalcog, or words that say it is not recorded."""
     if (ROOT / ".git").exists() and shutil.which("git"):
         command = ["git", "describe", "--always", "--abbrev=40", "--dirty= with changes"]
         found = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout.strip()
@@ -31,6 +32,7 @@ def commit() -> str:
 
 
 def provenance(seed: int) -> dict[str, str]:
+    """Return the seed, the commit and the versions, under the labels that a report shows."""
     versions = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
     return {
         "Seed": str(seed),

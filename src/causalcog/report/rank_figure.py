@@ -1,4 +1,4 @@
-"""The rank plot of a fit: chains that agree share every rank evenly."""
+"""This module draws the rank plot of a fit, in which chains that agree share every rank evenly."""
 
 import pandas as pd
 
@@ -9,6 +9,7 @@ MAX_PANELS = 24
 
 
 def rank_figure(ranks: pd.DataFrame) -> Captioned:
+    """Draw a panel for each parameter, with each chain's share of draws in each bin of ranks."""
     groups = list(ranks.groupby(["parameter", ranks["level"].fillna("")], sort=False))[:MAX_PANELS]
     columns = 4 if len(groups) > 6 else 3
     figure = new_figure(0.6 + 1.05 * -(-len(groups) // columns))

@@ -1,4 +1,4 @@
-"""Recovery of theories or learners: confusion matrices, and the curve over sample sizes."""
+"""This module draws how well theories or learners are recovered from simulated data."""
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,10 @@ from causalcog.presentation.plotting import (
 
 
 def recovery_figures(picks: pd.DataFrame) -> dict[str, Figure]:
+    """Return the confusion matrices and, for theories, the curve over sample sizes, by name.
+
+    `picks` has the `share` of times that each model was `picked` when each was the `truth`.
+    """
     if "task" in picks:
         return {
             "confusion": confusion_figure(picks, picks["task"].map(label), "Best (% of people)")
@@ -29,6 +33,7 @@ def recovery_figures(picks: pd.DataFrame) -> dict[str, Figure]:
 
 
 def confusion_figure(picks: pd.DataFrame, titles: pd.Series, across: str) -> Figure:
+    """Draw a confusion matrix for each title. `titles` has one a row, and `across` labels x."""
     groups = picks.groupby(titles, sort=False)
     figure = new_figure(3.3 * -(-len(groups) // 3), 7 if len(groups) > 1 else 4.6)
     for axes, (title, rows) in zip(
@@ -52,6 +57,7 @@ def confusion_figure(picks: pd.DataFrame, titles: pd.Series, across: str) -> Fig
 
 
 def curve_figure(picks: pd.DataFrame) -> Figure:
+    """Draw how often each theory is named best when it is true, against the sample size."""
     figure = new_figure(3.3, 5)
     axes = figure.subplots()
     right = picks[picks["truth"] == picks["picked"]].sort_values("participants", kind="stable")

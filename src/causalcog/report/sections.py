@@ -1,4 +1,4 @@
-"""Collecting what each analysis has to say into a section of the report."""
+"""This module collects what each analysis has to say into a section of the report."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ from causalcog.presentation.findings import Caution, Headline
 
 @dataclass(frozen=True)
 class Section:
-    """One analysis's part of a report. `tables` holds the title of each table that is shown."""
+    """A section is one analysis's part of a report. `tables` has the title of each one shown."""
 
     name: str
     title: str

@@ -1,4 +1,4 @@
-"""What a report says of any Stan fit, from the tables of `parameter_tables`."""
+"""These are the sentences that a report gives any Stan fit, from `parameter_tables`' tables."""
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.grammar import listed
@@ -8,6 +8,7 @@ PRIOR_CONFLICT = 0.01
 
 
 def convergence(inputs: Inputs) -> str:
+    """Return the sentence that gives a fit's R-hat and effective sample sizes."""
     fit = inputs["diagnostics"].iloc[0]
     retried = f", at attempt {fit.attempt}" if fit.attempt > 1 else ""
     return (
@@ -18,6 +19,7 @@ def convergence(inputs: Inputs) -> str:
 
 
 def sampling(inputs: Inputs) -> str:
+    """Return the sentences of the methods that say how a fit was sampled, and that it converged."""
     fit = inputs["diagnostics"].iloc[0]
     return (
         f"We sampled with CmdStan {fit.cmdstan}: {fit.chains} chains of {fit.draws:,} draws after "
@@ -27,6 +29,7 @@ def sampling(inputs: Inputs) -> str:
 
 
 def prior_conflicts(inputs: Inputs) -> Findings:
+    """Yield a caution and the estimates that lie far out in their priors, or say that none do."""
     rows = inputs["parameters"].query("prior_tail < @PRIOR_CONFLICT").itertuples()
     names = [f"{r.parameter}{f' ({r.level})' if r.level else ''} = {r.median:.3g}" for r in rows]
     if names:
