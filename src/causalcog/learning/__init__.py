@@ -1,1 +1,1 @@
-"""Learning causal graphs: the ideal learner and the analyses of people's responses."""
+"""Models how people learn causal graphs, and analyses their responses."""

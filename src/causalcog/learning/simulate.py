@@ -1,4 +1,4 @@
-"""A seeded simulator of a learning experiment: devices, events, explanations and noisy learners."""
+"""Simulates a learning experiment from a seed: devices, events, explanations and noisy learners."""
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,11 @@ FREE, ON, OFF = range(3)
 def run_devices(
     edges: np.ndarray, forced: np.ndarray, settings: LearningSimulation, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """One event on each (from, to) graph: its active nodes, and its paths of working edges."""
+    """Run each graph once, and return its active nodes and its paths of working edges.
+
+    `edges` and the paths are (events, from, to). The active nodes are (events, nodes), as is
+    `forced`, which holds FREE, ON or OFF.
+    """
     p_self = np.where(edges.any(axis=1), settings.p_nonroot, settings.p_root)
     self_active = np.where(forced == FREE, rng.random(p_self.shape) < p_self, forced == ON)
     listening = ~self_active & (forced == FREE)
@@ -28,7 +32,10 @@ def run_devices(
 
 
 def explain(active: np.ndarray, paths: np.ndarray, rng: np.random.Generator) -> pd.DataFrame:
-    """One true explanation of each event, chosen uniformly; empty where there is none."""
+    """Return one true explanation of each event, chosen uniformly, or an empty row if it has none.
+
+    `active` and `paths` are as `run_devices` returns them.
+    """
     count, nodes = active.shape
     alike = (active[:, :, None] == active[:, None, :]) & ~np.eye(nodes, dtype=bool)
     x, y = np.divmod(
@@ -45,7 +52,10 @@ def explain(active: np.ndarray, paths: np.ndarray, rng: np.random.Generator) -> 
 
 
 def choose_devices(settings: LearningSimulation, rng: np.random.Generator) -> np.ndarray:
-    """A device for each set. Each participant meets the types in turn, in an order of their own."""
+    """Return a device for each set of each participant.
+
+    Each participant meets the types of device in turn, in an order of their own.
+    """
     types = devices(settings.nodes).types
     by_type = np.argsort(types, kind="stable")
     _, starts, sizes = np.unique(types[by_type], return_index=True, return_counts=True)
@@ -55,7 +65,10 @@ def choose_devices(settings: LearningSimulation, rng: np.random.Generator) -> np
 
 
 def simulate(settings: LearningSimulation) -> pd.DataFrame:
-    """Raw data. As in the authors' files, every row stores all evidence, shown or not."""
+    """Return the raw data of a simulated experiment, with a row for each trial.
+
+    As in Nam et al.'s files, every row stores all of the evidence, whether or not it was shown.
+    """
     rng, nodes, space = (
         np.random.default_rng(settings.seed),
         settings.nodes,

@@ -1,1 +1,1 @@
-"""Turning a learning study's files into one checked row for each trial."""
+"""Turns a learning study's files into one checked row for each trial."""

@@ -1,4 +1,4 @@
-"""From a learning study's files to one checked row a trial, holding only what was shown."""
+"""Turns a learning study's files into one checked row a trial, holding only what was shown."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -16,6 +16,7 @@ from causalcog.learning.cleaning.options import check_tests, read_candidates
 from causalcog.learning.cleaning.stored_graphs import drop_padding, unpack_forced, unpack_graphs
 from causalcog.learning.devices.graphs import DEVICE_COUNTS, STATES
 from causalcog.learning.trials import (
+    EVIDENCE,
     by_nodes,
     evidence_held,
     intervened,
@@ -40,6 +41,10 @@ FORCED = {"on": "on", "off": "off", "free": "", "none": ""}
 
 
 def clean(study: LearningData, paths: list[Path]) -> Cleaned:
+    """Read and check a study's files, and return its sorted trials with their design.
+
+    The problems that are found in the data are raised together, as one UserError.
+    """
     screened = screen(study, paths)
     raw = screened.raw
     for name in filter(raw.__contains__, SIXTH_NODE):
@@ -83,14 +88,13 @@ def clean(study: LearningData, paths: list[Path]) -> Cleaned:
     if blank := asked - answers.sum():
         raw.notes.append(
             f"{blank:,} of {counted(int(asked), 'answer')} about an edge are blank. "
-            f"Accuracy is over "
-            "the rest."
+            "Accuracy is over the rest."
         )
     left_out = {}
     if any((true_devices(group, nodes) < 0).any() for nodes, group in by_nodes(trials)):
         left_out["replay"] = (
-            "A true graph has a loop, which the ideal learner does not allow. People "
-            "are analysed alone."
+            "A true graph has a loop, which the ideal learner does not allow. "
+            "People are analysed alone."
         )
     elif counts["evidence"].eq("").all():
         left_out["replay"] = (
@@ -116,6 +120,7 @@ def clean(study: LearningData, paths: list[Path]) -> Cleaned:
 
 
 def _conditions(raw: Raw, study: LearningData, factors: dict[str, pd.Series]) -> pd.Series | str:
+    """Return each row's condition: from its column, or else from the factors or the study."""
     if "condition" not in raw:
         if len(study.conditions) > 1:
             raw.problems.append("The study lists `conditions`, but no file has a condition column")
@@ -130,18 +135,19 @@ def _conditions(raw: Raw, study: LearningData, factors: dict[str, pd.Series]) ->
 
 
 def _mask_unseen(raw: Raw, study: LearningData, condition: pd.Series) -> None:
+    """Erase the evidence that a file stores but that the row's condition was not shown."""
     stated = {name: one.evidence for name, one in study.conditions.items() if one.evidence}
     # Unless the study says otherwise, a condition named for one kind of evidence saw that.
     saw = map_distinct(condition, lambda name: stated.get(name, name.casefold()))
     consistency.check_silence(raw, saw == "explanations")
-    unseen = {"observations": list(EXPLANATION), "explanations": per_node("active")}
-    for evidence, columns in unseen.items():
-        for name in columns:
-            raw.erase(name, saw == evidence)
+    for name in EXPLANATION:
+        raw.erase(name, saw == "observations")
+    for name in per_node("active"):
+        raw.erase(name, saw == "explanations")
 
 
 def _parameters(raw: Raw, study: LearningData, condition: pd.Series) -> dict[str, pd.Series]:
-    """From the study's conditions where they give one, and otherwise from the file."""
+    """Return each parameter's column, from the study's conditions or else from the file."""
     parameters, shown = {}, ~raw.blank("active_A") | ~raw.blank("explanation_x")
     needed = shown.groupby(condition).transform("any") & condition.ne("")
     for name in PARAMETERS:
@@ -167,6 +173,8 @@ def _parameters(raw: Raw, study: LearningData, condition: pd.Series) -> dict[str
 
 
 def _evidence(raw: Raw) -> dict[str, pd.Series]:
+    """Return the columns of graphs, activations, tests and explanations, in standard labels."""
+
     def labelled(names: Iterable[str], allowed: dict[str, str]) -> dict[str, pd.Series]:
         return {name: raw.choices(name, allowed).fillna("") for name in names if name in raw}
 
@@ -183,6 +191,7 @@ def _evidence(raw: Raw) -> dict[str, pd.Series]:
 
 
 def _counts(trials: pd.DataFrame) -> pd.DataFrame:
+    """Return the table `design`, with a row for each condition and the least evidence first."""
     marked = trials.assign(
         nodes=node_counts(trials), forced=intervened(trials), first=trials["trial"] == 1
     )
@@ -194,8 +203,5 @@ def _counts(trials: pd.DataFrame) -> pd.DataFrame:
         nodes=("nodes", lambda counts: " and ".join(map(str, np.unique(counts)))),
     )
     design.insert(0, "evidence", evidence_held(trials))
-    less_evidence_first = design["evidence"].map(
-        {"": -1, "observations": 0, "explanations": 1, "both": 2}
-    )
-    order = np.lexsort((design.index, less_evidence_first))
-    return design.iloc[order].reset_index()
+    amount_of_evidence = design["evidence"].map(["", *EVIDENCE].index)
+    return design.iloc[np.lexsort((design.index, amount_of_evidence))].reset_index()

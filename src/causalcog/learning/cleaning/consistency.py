@@ -1,4 +1,7 @@
-"""What must hold of learning trials before the learner sees them."""
+"""Checks what must hold of learning trials before a learner sees them.
+
+Each check adds what it finds to `raw.problems`, so that the user is told of them together.
+"""
 
 import numpy as np
 import pandas as pd
@@ -6,8 +9,8 @@ import pandas as pd
 from causalcog.data.raw import Raw
 from causalcog.learning.cleaning.stored_graphs import nodes_given
 from causalcog.learning.devices import explanations
-from causalcog.learning.devices.events import Setting, log_likelihood
-from causalcog.learning.devices.unknown import UNKNOWN
+from causalcog.learning.devices.events import log_likelihood
+from causalcog.learning.devices.unknown import filled_in
 from causalcog.learning.trials import (
     by_nodes,
     code_trials,
@@ -15,15 +18,19 @@ from causalcog.learning.trials import (
     node_counts,
     true_devices,
 )
-from causalcog.study.columns import EXPLANATION, GRAPHS, NODES, PARAMETERS, per_node, per_pair
+from causalcog.study.columns import EXPLANATION, GRAPHS, NODES, per_node, per_pair
 from causalcog.study.schema import LearningData
 
 MAX_TRIALS = 1000  # in one set
 
 
 def check_silence(raw: Raw, told_only: pd.Series) -> None:
-    """With two nodes, no explanation tells the learner that none was true. Activations that were
-    recorded but not shown can prove that wrong, so this comes before they are masked."""
+    """Flag missing explanations that the recorded activations contradict.
+
+    With two nodes, no explanation tells the learner that none was true. Activations that were
+    recorded but not shown can prove that wrong, so this comes before they are masked. `told_only`
+    marks the rows that were shown explanations alone.
+    """
     if "explanation_x" in raw:
         silent = told_only & raw.blank("true_AC") & raw.blank("explanation_x")
         alike = ~raw.blank("active_A") & (raw.truth("active_A") == raw.truth("active_B"))
@@ -32,7 +39,7 @@ def check_silence(raw: Raw, told_only: pd.Series) -> None:
 
 
 def check_columns(raw: Raw, trials: pd.DataFrame, study: LearningData) -> None:
-    """Each row has the values that its nodes and its condition need, and none for other nodes."""
+    """Check that each row has the values that its nodes and condition need, and none for others."""
     for graph in GRAPHS:
         if f"{graph}_AB" not in raw:
             raw.problems.append(
@@ -78,7 +85,7 @@ def check_columns(raw: Raw, trials: pd.DataFrame, study: LearningData) -> None:
 
 
 def check_sets(raw: Raw, trials: pd.DataFrame) -> None:
-    """Trials count up by one within a set, which has one graph and one condition."""
+    """Check that trials count up by one within a set, which has one graph and one condition."""
     by_set = trials.groupby(["participant", "set"], sort=False)
     step = by_set["trial"].diff()
     raw.flag("trial", step == 0, "is repeated within this participant's set")
@@ -99,25 +106,22 @@ def check_sets(raw: Raw, trials: pd.DataFrame) -> None:
 
 
 def check_evidence(raw: Raw, trials: pd.DataFrame) -> None:
-    """The true device can produce every trial. No posterior is then ever undefined."""
+    """Check that the true device can produce every trial, so that no posterior is undefined."""
     held = trials["condition"].map(evidence_held(trials))
     for nodes, alike in by_nodes(trials):
         for evidence, group in alike[held[alike.index] != ""].groupby(held):
             coded, truth = code_trials(group, nodes, evidence), true_devices(group, nodes)
             for number, rows in pd.Series(coded.number).groupby(coded.number).indices.items():
-                possible = np.isfinite(log_likelihood(*_halfway(*coded.distinct[number])))
+                setting, *shown = coded.distinct[number]
+                # Whatever an unknown parameter allows at all, it allows at a half.
+                possible = np.isfinite(log_likelihood(filled_in(setting, 0.5, 0.5), *shown))
                 wrong = group.index[rows[~possible[truth[rows]] & (truth[rows] >= 0)]]
                 if len(wrong):
                     _flag_impossible(raw, trials, wrong, bool(possible.any()))
 
 
-def _halfway(setting: Setting, state: int, explanation: int) -> tuple[Setting, int, int]:
-    """Whatever an unknown parameter allows at all, it allows at a half."""
-    unknown = [name for name in PARAMETERS if getattr(setting, name) == UNKNOWN]
-    return setting._replace(**dict.fromkeys(unknown, 0.5)), state, explanation  # type: ignore[arg-type]
-
-
 def _flag_impossible(raw: Raw, trials: pd.DataFrame, rows: pd.Index, some_device: bool) -> None:
+    """Flag rows that show one impossible trial. `some_device` is whether any device allows it."""
     first = trials.loc[rows[:1]]
     row, nodes = first.iloc[0], NODES[: node_counts(first)[0]]
     shown = [

@@ -1,4 +1,4 @@
-"""Reading a set's candidate graphs and allowed tests."""
+"""Reads a set's candidate graphs, and checks its allowed tests."""
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,10 @@ from causalcog.study.columns import per_node, per_pair
 
 
 def read_candidates(raw: Raw, trials: pd.DataFrame, others: list[str]) -> pd.Series:
-    """Each trial's true graph and other candidates, by their edges; "" where it has no other."""
+    """Return the names of each trial's candidate graphs, or "" where the true one is alone.
+
+    `others` names the columns that hold the candidates other than the true graph.
+    """
     found = pd.Series("", trials.index)
     for nodes, group in by_nodes(trials):
         space, listed = devices(nodes), [true_devices(group, nodes)]
@@ -24,8 +27,8 @@ def read_candidates(raw: Raw, trials: pd.DataFrame, others: list[str]) -> pd.Ser
             columns = per_pair(other, nodes)
             if columns[0] not in raw:
                 raw.problems.append(
-                    f"{raw.places[0][0]}: there is no column {other!r} or "
-                    f"{columns[0]!r}, for `candidates`"
+                    f"{raw.places[0][0]}: there is no column {other!r} or {columns[0]!r}, "
+                    "for `candidates`"
                 )
                 continue
             cells = pd.DataFrame(
@@ -47,12 +50,13 @@ def read_candidates(raw: Raw, trials: pd.DataFrame, others: list[str]) -> pd.Ser
 
 
 def check_tests(raw: Raw, trials: pd.DataFrame) -> None:
+    """Check that the column `tests` can be read, and allows the test that each trial made."""
     for nodes, alike in by_nodes(trials):
         for words, group in alike.groupby("tests"):
             if (allowed := allowed_tests(words, nodes)) is None:
                 why = (
-                    f"is not one of {', '.join(map(repr, KINDS_OF_TEST))}, or a list such "
-                    f"as 'none, A, B-C'"
+                    f"is not one of {', '.join(map(repr, KINDS_OF_TEST))}, "
+                    "or a list such as 'none, A, B-C'"
                 )
                 raw.flag("tests", trials.index.isin(group.index), why)
                 continue

@@ -1,4 +1,4 @@
-"""Graphs and tests as labs store them, turned into a column for each pair and each node."""
+"""Turns graphs and tests, as labs store them, into a column for each pair and each node."""
 
 import re
 from itertools import combinations
@@ -9,6 +9,7 @@ import pandas as pd
 
 from causalcog.data.raw import Raw, origin
 from causalcog.data.spelling import value_key
+from causalcog.learning.devices.graphs import STATES, to_states
 from causalcog.study.columns import GRAPHS, NODES, per_node, per_pair
 
 NODE = r"\b([A-Ea-e1-5])\b"
@@ -24,7 +25,9 @@ def _node(name: str) -> int:
 
 
 def parse_graph(cell: str) -> Graph | str:
-    """A matrix whose rows are causes, or a list of edges. Otherwise, what is wrong.
+    """Read a matrix whose rows are causes, or a list of edges, and return the graph.
+
+    If the cell is neither, return a string that says what is wrong.
 
     >>> parse_graph("[0 1; 0 0]"), parse_graph("b -> a")
     ((2, frozenset({(0, 1)})), (0, frozenset({(1, 0)})))
@@ -47,13 +50,21 @@ def parse_graph(cell: str) -> Graph | str:
     return nodes, frozenset(edges)
 
 
-def _last_node(graph: Graph) -> int:
+def _nodes_reached(graph: Graph) -> int:
+    """Return the fewest nodes that a device needs to have all of this graph's edges."""
     return max((max(edge) + 1 for edge in graph[1]), default=0)
 
 
+def _state(a: int, b: int, edges: frozenset[tuple[int, int]]) -> str:
+    return STATES[to_states((a, b) in edges, (b, a) in edges)]
+
+
 def unpack_graphs(raw: Raw, candidates: list[str]) -> None:
-    """A device has as many nodes as `nodes` says, or else its matrix. A list of edges does not say,
-    and takes the nodes whose activity is given, or else all that any list names."""
+    """Add a column for each pair of nodes, for every column that holds whole graphs.
+
+    A device has as many nodes as `nodes` says, or else as its matrix has. A list of edges does not
+    say, so it takes the nodes whose activity is given, or else all that any list names.
+    """
     graphs = {}
     for name in filter(raw.__contains__, (*GRAPHS, *candidates)):
         parsed = raw.convert(name, parse_graph, object).mask(raw.blank(name), None)
@@ -67,26 +78,29 @@ def unpack_graphs(raw: Raw, candidates: list[str]) -> None:
         codes, distinct = graphs["true"]
         own = np.array([*(graph[0] for graph in distinct), 0])[codes]
         active = np.sum([~raw.blank(name) for name in per_node("active")], axis=0)
-        named = max((_last_node(one) for _, all_ in graphs.values() for one in all_), default=0)
+        named = max((_nodes_reached(one) for _, all_ in graphs.values() for one in all_), default=0)
         nodes = np.select([own > 0, active > 0], [own, active], max(2, named))
     if "nodes" in raw:
         stated = raw.choices("nodes", {str(n): n for n in range(2, len(NODES) + 1)})
         nodes = stated.fillna(pd.Series(nodes)).to_numpy(int)
     for name, (codes, distinct) in graphs.items():
-        sizes = np.array([*((one[0] or len(NODES), _last_node(one)) for one in distinct), (9, 0)])
+        # A blank cell has the code -1, so it takes the last entry, which passes both checks.
+        sizes = np.array(
+            [*((one[0] or len(NODES), _nodes_reached(one)) for one in distinct), (9, 0)]
+        )
         raw.flag(name, sizes[codes, 1] > nodes, "has an edge at a node that this device lacks")
         raw.flag(name, sizes[codes, 0] < nodes, "has fewer nodes than this device")
         for column, (a, b) in zip(per_pair(name), combinations(range(len(NODES)), 2)):
-            states = [
-                "forward" if (a, b) in edges else "backward" if (b, a) in edges else "none"
-                for _, edges in distinct
-            ]
             if (b < nodes).any():
-                _add(raw, column, np.where(b < nodes, np.array([*states, ""])[codes], ""), name)
+                states = np.array([*(_state(a, b, edges) for _, edges in distinct), ""])
+                _add_column(raw, column, np.where(b < nodes, states[codes], ""), name)
 
 
 def unpack_forced(raw: Raw) -> None:
-    """`forced_on` and `forced_off` name nodes, by letter or by number from 1."""
+    """Add a column for each node that `forced_on` or `forced_off` names.
+
+    They name nodes by letter, or by number from 1.
+    """
     states = np.full((len(NODES), len(raw.cells)), "", dtype=object)
     given = [name for name in ("forced_on", "forced_off") if name in raw]
     for name in given:
@@ -99,37 +113,33 @@ def unpack_forced(raw: Raw) -> None:
             states[number, forced] = name.removeprefix("forced_")
     for column, cells in zip(per_node("forced"), states):
         if any(cells):
-            _add(raw, column, cells, given[0])
+            _add_column(raw, column, cells, given[0])
 
 
 def _named_nodes(cell: str) -> str | None:
+    """Return the letters of the nodes that a cell names, or None if it cannot be read."""
     names = re.sub(r"""[\s,;+&\[\]"']|^none$""", "", value_key(cell) if "," not in cell else cell)
     return (
         "".join(NODES[_node(one)] for one in names) if re.fullmatch("[A-Ea-e1-5]*", names) else None
     )
 
 
-def _add(raw: Raw, column: str, cells: np.ndarray, source: str) -> None:
+def _add_column(raw: Raw, column: str, cells: np.ndarray, source: str) -> None:
+    """Add a column whose problems are reported at the cells of the column `source`."""
     raw.cells[column], raw.cells[origin(column)] = pd.Categorical(cells), raw.cells[origin(source)]
 
 
 def nodes_given(raw: Raw) -> np.ndarray:
+    """Return each row's number of nodes, judged by which cells of its true graph are filled."""
     filled = [(n + 2) * ~raw.blank(f"true_A{node}") for n, node in enumerate(NODES[1:])]
     return np.maximum(2, np.max(filled, axis=0))
 
 
 def drop_padding(raw: Raw) -> None:
-    """Files with devices of several sizes fill in the nodes that a device lacks with zeros."""
+    """Erase the zeros with which files of several sizes of device fill the nodes that one lacks."""
     stated = raw.numbers("nodes").fillna(len(NODES)).to_numpy() if "nodes" in raw else len(NODES)
     nodes = np.minimum(nodes_given(raw), stated)
-    for name in (
-        *per_pair("true"),
-        *per_pair("response"),
-        *per_node("active"),
-        *per_node("forced"),
-    ):
-        if name in raw:
-            empty = raw.convert(
-                name, lambda cell: value_key(cell) in ("0", "false", "none", "free"), bool
-            )
-            raw.erase(name, empty & (nodes <= NODES.index(name[-1])))
+    columns = per_pair("true") + per_pair("response") + per_node("active") + per_node("forced")
+    for name in filter(raw.__contains__, columns):
+        empty = raw.convert(name, lambda x: value_key(x) in ("0", "false", "none", "free"), bool)
+        raw.erase(name, empty & (nodes <= NODES.index(name[-1])))

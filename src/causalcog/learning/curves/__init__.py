@@ -1,1 +1,1 @@
-"""Fitting learning curves in Stan."""
+"""Fits learning curves in Stan."""

@@ -1,4 +1,4 @@
-"""Learning curves in Stan: correct ~ condition:trial + (1 | participant)."""
+"""Fits learning curves in Stan, as `correct ~ condition:trial + (1 | participant)`."""
 
 import numpy as np
 
@@ -11,16 +11,16 @@ DIMS = {"intercept": [], "slope": ["condition"], "participant_sd": [], "effect":
 
 
 def set_up(runner: Runner, scores: Scores, priors: LearningPriors) -> Setup:
-    rows, count = scores.rows, len(scores.conditions)
+    """Return Stan's data, with the starting point for sampling that a pilot fit finds."""
+    rows, trial = scores.rows, scores.trial_by_condition
     person, total = rows["person"].to_numpy(), rows["total"].to_numpy()
-    trial, asked = scores.trial_by_condition, np.bincount(person, total)
-    correct = np.bincount(person, rows["correct"])
+    asked, correct = np.bincount(person, total), np.bincount(person, rows["correct"])
     cells, cell = np.unique(trial, axis=0, return_inverse=True)
     accuracy = (correct + 0.5) / (asked + 1)
     data = {
         "N": len(rows),
         "P": len(asked),
-        "C": count,
+        "C": len(scores.conditions),
         "K": len(cells),
         "participant": person + 1,
         "cell": cell + 1,
@@ -30,18 +30,14 @@ def set_up(runner: Runner, scores: Scores, priors: LearningPriors) -> Setup:
         "correct_by_cell": np.bincount(cell, rows["correct"]),
         "precision": asked * accuracy * (1 - accuracy),
         "overall_logit": np.log(accuracy / (1 - accuracy)),
-        "mean_trial": np.stack(
-            [np.bincount(person, total * one) / asked for one in trial.T], axis=1
-        ),
+        "mean_trial": np.column_stack([np.bincount(person, total * t) / asked for t in trial.T]),
         **priors.stan_data(),
     }
-    return run_pilot(runner.model, data, np.zeros(count + 2), len(asked))
+    return run_pilot(runner.model, data, np.zeros(len(scores.conditions) + 2), len(asked))
 
 
 def fit_curves(runner: Runner, scores: Scores, priors: LearningPriors) -> Fit:
+    """Sample the posterior of the learning curves, and return the fit."""
     setup = set_up(runner, scores, priors)
-    coords: dict[str, list] = {
-        "condition": scores.conditions,
-        "person": list(range(setup.data["P"])),
-    }
+    coords: dict = {"condition": scores.conditions, "person": list(range(setup.data["P"]))}
     return runner.sample("learning_curves", setup, DIMS, coords)

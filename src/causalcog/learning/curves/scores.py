@@ -1,4 +1,4 @@
-"""How many edges each person got right at each trial number: the data of the learning curves."""
+"""Counts the edges that each person got right at each trial number, for the learning curves."""
 
 from dataclasses import dataclass
 
@@ -12,13 +12,14 @@ from causalcog.study.columns import per_pair
 
 @dataclass(frozen=True)
 class Scores:
-    """One row for each person (numbered from 0), condition and trial number."""
+    """Holds a row of counts for each person (numbered from 0), condition and trial number."""
 
     rows: pd.DataFrame  # person, condition, trial, correct, total
     conditions: list[str]
 
     @classmethod
     def of(cls, trials: pd.DataFrame, conditions: list[str]) -> "Scores":
+        """Count the edges that were answered, and answered rightly, in a clean table of trials."""
         truth, response = (positions(trials, per_pair(p), STATES) for p in ("true", "response"))
         rows = trials[["participant", "condition", "trial"]].assign(
             correct=((response >= 0) & (response == truth)).sum(axis=1),
@@ -30,6 +31,6 @@ class Scores:
 
     @property
     def trial_by_condition(self) -> np.ndarray:
-        """(rows, conditions): the trial number, in its condition's column."""
+        """Return (rows, conditions), with each row's trial number under its condition, or 0."""
         own = pd.Index(self.conditions).get_indexer(self.rows["condition"])
         return np.eye(len(self.conditions))[own] * self.rows[["trial"]].to_numpy()

@@ -1,1 +1,1 @@
-"""The devices that people learn about, and the evidence that they give."""
+"""Describes the devices (causal graphs) that people learn about, and the evidence they give."""

@@ -1,4 +1,4 @@
-"""How devices work, and so how likely each piece of evidence is under each device.
+"""Says how devices work, and so how likely each piece of evidence is under each device.
 
 A node activates by itself with `p_root`, or `p_nonroot` if it has parents. An edge works with
 `p_edge`, unless its child activated by itself. Activation spreads along working edges. A forced
@@ -18,7 +18,7 @@ from causalcog.learning.devices.graphs import bits, devices, from_bits, reachabl
 
 
 class Setting(NamedTuple):
-    """All that the learner knows of a trial before its outcome."""
+    """Holds all that the learner knows of a trial before its outcome."""
 
     nodes: int
     p_root: float
@@ -28,22 +28,22 @@ class Setting(NamedTuple):
     forced_off: int = 0
 
     def self_activation(self, has_parents: np.ndarray) -> np.ndarray:
-        """The chance that each node activates by itself. Nodes run along the last axis."""
+        """Return the chance that each node activates by itself. Nodes run along the last axis."""
         free = np.where(has_parents, self.p_nonroot, self.p_root)
         forced = [bits(self.forced_on, self.nodes), bits(self.forced_off, self.nodes)]
         return np.select(forced, [1.0, 0.0], free)
 
     @property
     def edge_works(self) -> np.ndarray:
-        """The chance that an edge into each node works."""
+        """Return the chance that an edge into each node works, which is 0 if it is forced."""
         return np.where(bits(self.forced_on | self.forced_off, self.nodes), 0.0, self.p_edge)
 
 
 @dataclass(frozen=True)
 class Events:
-    """Every setting of self-activations and working edges, for every device."""
+    """Lists every combination of self-activations and working edges, for every device."""
 
-    device: np.ndarray
+    device: np.ndarray  # (events,)
     self_active: np.ndarray  # (events, nodes)
     working: np.ndarray  # (events, from, to)
     active: np.ndarray  # (events, nodes)
@@ -51,14 +51,20 @@ class Events:
 
 
 def spread(self_active: np.ndarray, working: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Which nodes end up active, and where working edges lead."""
+    """Return which nodes end up active, and where paths of working edges lead.
+
+    The first argument and the first result are (events, nodes). The second are (events, from, to).
+    """
     paths = reachable(working)
     return self_active | (self_active[:, :, None] & paths).any(axis=1), paths
 
 
 @cache
 def events(nodes: int) -> Events:
-    """Edges into a self-activated node count as not working, so 3 nodes have 482, not 872."""
+    """Return every event that devices of this size can have.
+
+    Edges into a self-activated node count as not working, so 3 nodes have 482 events, not 872.
+    """
     # The working edges are themselves a device: a subgraph of the one they belong to.
     edges, patterns = devices(nodes).edges, bits(np.arange(2**nodes), nodes)
     within = (edges[:, None] | ~edges).all(axis=(2, 3))
@@ -70,7 +76,7 @@ def events(nodes: int) -> Events:
 
 @lru_cache(maxsize=64)
 def joint_table(setting: Setting) -> np.ndarray:
-    """P(activations, explanation | device), as (activations, explanations, devices)."""
+    """Return P(activations, explanation | device), as (activations, explanations, devices)."""
     nodes, every = setting.nodes, events(setting.nodes)
     incoming, worked = devices(nodes).edges.sum(axis=1)[every.device], every.working.sum(axis=1)
     p_self, p_edge = setting.self_activation(incoming > 0), setting.edge_works
@@ -89,20 +95,24 @@ def joint_table(setting: Setting) -> np.ndarray:
 
 
 def observation_likelihood(setting: Setting, state: int) -> np.ndarray:
-    """P(activations | device): a product of noisy-ORs, with no need of events."""
-    nodes = setting.nodes
-    parents = np.arange(2**nodes)[:, None]
-    active_parents = np.bitwise_count(parents & state)
-    inactive = (1 - setting.self_activation(parents > 0)) * (
-        1 - setting.edge_works
-    ) ** active_parents
-    by_parents = np.where(bits(state, nodes), 1 - inactive, inactive).T
-    return np.prod([row[of] for row, of in zip(by_parents, devices(nodes).parents)], axis=0)
+    """Return P(activations | device) for each device, where `state` is the active nodes as bits.
+
+    It is a product of noisy-ORs, so the events need not be listed.
+    """
+    parents = np.arange(2**setting.nodes)[:, None]  # every set of parents, as bits
+    edges_fail = (1 - setting.edge_works) ** np.bitwise_count(parents & state)
+    inactive = (1 - setting.self_activation(parents > 0)) * edges_fail
+    by_parents = np.where(bits(state, setting.nodes), 1 - inactive, inactive).T
+    return np.prod(list(map(np.take, by_parents, devices(setting.nodes).parents)), axis=0)
 
 
 @lru_cache(maxsize=1024)
 def log_likelihood(setting: Setting, state: int, explanation: int) -> np.ndarray:
-    """Of one trial under every device. Either part of its evidence may be UNSEEN."""
+    """Return the log likelihood of one trial under each device.
+
+    `state` is the active nodes as bits, and `explanation` is a number from `explanations.encode`.
+    Either may be UNSEEN.
+    """
     if explanation != UNSEEN:
         table = joint_table(setting)[:, explanation]
         likelihood = table.sum(axis=0) if state == UNSEEN else table[state]

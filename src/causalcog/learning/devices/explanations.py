@@ -1,9 +1,9 @@
-"""The four explanation templates, and one number for each explanation."""
+"""Defines the four templates of an explanation, and gives each explanation a number."""
 
 import numpy as np
 
 MAX_NODES = 4  # five have some 40 million events
-UNSEEN = -1
+UNSEEN = -1  # in place of evidence that was not shown
 
 # By whether the two nodes are active, and whether the explanation is positive.
 TEMPLATES = {
@@ -15,7 +15,8 @@ TEMPLATES = {
 
 
 def sentence(x: str, y: str, active: bool, positive: bool) -> str:
-    """
+    """Return the words of an explanation of node `y` by node `x`.
+
     >>> sentence("A", "B", active=True, positive=False)
     'B activated, but not because A activated'
     """
@@ -25,9 +26,10 @@ def sentence(x: str, y: str, active: bool, positive: bool) -> str:
 def encode(
     nodes: int, x: np.ndarray | int, y: np.ndarray | int, active: np.ndarray, positive: np.ndarray
 ) -> np.ndarray:
+    """Return the number of each explanation of node `y` by node `x`, with nodes counted from 0."""
     return ((x * nodes + y) * 2 + active) * 2 + positive
 
 
 def none_true(nodes: int) -> int:
-    """The outcome when no two nodes are in the same state, so that there is nothing to say."""
+    """Return the number that means no explanation is true, as no two nodes are in one state."""
     return 4 * nodes**2

@@ -1,12 +1,16 @@
-"""Every directed acyclic graph on a few nodes, and their types up to isomorphism."""
+"""Lists every directed acyclic graph on a few nodes, and their types up to isomorphism.
+
+Such a graph is called a device. Each pair of its nodes is in one of the three `STATES`.
+"""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import combinations, permutations, product
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from causalcog.study.columns import NODES, pair_names
+from causalcog.study.columns import NODES
 
 STATES = ("forward", "backward", "none")
 DEVICE_COUNTS = (1, 1, 3, 25, 543, 29_281)  # by the number of nodes
@@ -22,20 +26,21 @@ TYPE_NAMES = {
 
 
 def type_drawing(name: str) -> tuple[int, list[tuple[int, int]]]:
-    """The number of nodes and the edges that a type's name stands for.
+    """Return the number of nodes, and the edges as (from, to), that a type's name stands for.
 
     >>> type_drawing("chain"), type_drawing("2 nodes: unconnected")
     ((3, [(0, 1), (1, 2)]), (2, []))
     """
     named = {own: f"{nodes} nodes: {edges}" for (nodes, edges), own in TYPE_NAMES.items()}
     nodes, _, *edges = named.get(name, name).split()
-    return int(nodes), [
-        (NODES.index(edge[0]), NODES.index(edge[2])) for edge in edges if ">" in edge
-    ]
+    return int(nodes), [(NODES.index(e[0]), NODES.index(e[2])) for e in edges if ">" in e]
 
 
 def reachable(edges: np.ndarray) -> np.ndarray:
-    """Whether a path of one or more edges leads from each node to each, for (..., n, n) graphs."""
+    """Return whether a path of one or more edges leads from each node to each.
+
+    Both `edges` and the result are (..., from, to).
+    """
     paths = edges.copy()
     for via in range(edges.shape[-1]):
         paths |= paths[..., :, via, None] & paths[..., None, via, :]
@@ -43,10 +48,16 @@ def reachable(edges: np.ndarray) -> np.ndarray:
 
 
 def to_edges(states: np.ndarray, nodes: int) -> np.ndarray:
+    """Turn (graphs, pairs) of positions in STATES into (graphs, from, to) of flags."""
     first, second = np.triu_indices(nodes, 1)
     edges = np.zeros((len(states), nodes, nodes), dtype=bool)
     edges[:, first, second], edges[:, second, first] = states == 0, states == 1
     return edges
+
+
+def to_states(forward: ArrayLike, backward: ArrayLike) -> np.ndarray:
+    """Return each pair's position in STATES, given whether its edge runs forward or backward."""
+    return np.where(forward, 0, np.where(backward, 1, 2))
 
 
 def _name(edges: np.ndarray) -> str:
@@ -54,7 +65,7 @@ def _name(edges: np.ndarray) -> str:
 
 
 def type_of(states: np.ndarray, nodes: int) -> str:
-    """The name of any graph's type, even if it has a loop."""
+    """Return the name of a graph's type, even if it has a loop. `states` has one for each pair."""
     if (device := devices(nodes).find(states[None])[0]) >= 0:
         return devices(nodes).type_name(device)
     edges = to_edges(states[None], nodes)[0]
@@ -65,7 +76,8 @@ def type_of(states: np.ndarray, nodes: int) -> str:
 
 
 def bits(numbers: np.ndarray | int, count: int) -> np.ndarray:
-    """
+    """Return the lowest `count` bits of each number, lowest first, along a new last axis.
+
     >>> bits(6, 3).tolist()
     [False, True, True]
     """
@@ -73,11 +85,14 @@ def bits(numbers: np.ndarray | int, count: int) -> np.ndarray:
 
 
 def from_bits(flags: np.ndarray) -> np.ndarray:
+    """Return the numbers whose bits run along the last axis of `flags`. It undoes `bits`."""
     return flags @ (1 << np.arange(flags.shape[-1]))
 
 
 @dataclass(frozen=True)
 class Devices:
+    """Holds every device of one size. Elsewhere, a device is its position in these arrays."""
+
     nodes: int
     states: np.ndarray  # (devices, pairs), as positions in STATES
     edges: np.ndarray  # (devices, from, to)
@@ -87,21 +102,28 @@ class Devices:
         return len(self.states)
 
     def find(self, states: np.ndarray) -> np.ndarray:
+        """Return the device for each row of (graphs, pairs) states, or -1 where it has a loop."""
         return self.numbers[tuple(states.T)]
 
     @cached_property
     def parents(self) -> np.ndarray:
-        """(nodes, devices): each node's parents, as bits."""
+        """Return each node's parents as bits, in an array of (nodes, devices)."""
         return np.ascontiguousarray(from_bits(self.edges.mT).T)
 
     @cached_property
     def indicators(self) -> np.ndarray:
-        """(devices, pairs * states), which turns beliefs in devices into beliefs in edges."""
+        """Return the matrix that turns beliefs in devices into beliefs in edges.
+
+        Its shape is (devices, pairs * states).
+        """
         return np.eye(len(STATES))[self.states].reshape(len(self), -1)
 
     @cached_property
     def types(self) -> np.ndarray:
-        """Each device's representative: the first of its relabellings whose edges run forward."""
+        """Return the device that represents each device's type.
+
+        It is the first of the device's relabellings whose edges all run forward.
+        """
         first, second = np.triu_indices(self.nodes, 1)
         best = np.full(len(self), len(self))
         for order in map(np.array, permutations(range(self.nodes))):
@@ -111,21 +133,25 @@ class Devices:
         return best
 
     def name(self, device: int) -> str:
+        """Return a device's edges as text, such as "A>B B>C" or "unconnected"."""
         return _name(self.edges[device])
 
     def named(self, name: str) -> int:
-        pairs = pair_names(self.nodes)
-        states = (
-            0 if ">".join(p) in name else 1 if ">".join(p[::-1]) in name else 2 for p in pairs
-        )
-        return int(self.numbers[tuple(states)])
+        """Return the device that has this name. It undoes `name`."""
+        forward = [f"{a}>{b}" in name for a, b in combinations(NODES[: self.nodes], 2)]
+        backward = [f"{b}>{a}" in name for a, b in combinations(NODES[: self.nodes], 2)]
+        return int(self.find(to_states(forward, backward)))
 
     def type_name(self, device: int) -> str:
+        """Return the name of a device's type, such as "chain" or "2 nodes: A>B"."""
         edges = self.name(self.types[device])
         return TYPE_NAMES.get((self.nodes, edges), f"{self.nodes} nodes: {edges}")
 
     def markov_equivalent(self, device: int) -> np.ndarray:
-        """Devices with the same independences: the same skeleton and unshielded colliders."""
+        """Return whether each device has the same independences as this one.
+
+        It does if it has the same skeleton and the same unshielded colliders.
+        """
         linked = self.edges | self.edges.mT
         same = (linked == linked[device]).all(axis=(1, 2))
         for a, b in combinations(range(self.nodes), 2):
@@ -137,7 +163,8 @@ class Devices:
 
 @cache
 def devices(nodes: int) -> Devices:
-    """
+    """Return every device on so many nodes. The last is the one with no edges.
+
     >>> len(devices(3))
     25
     """

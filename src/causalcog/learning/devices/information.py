@@ -1,4 +1,4 @@
-"""How much each test would be expected to teach a learner who holds a belief."""
+"""Works out how much each test would be expected to teach a learner who holds a belief."""
 
 from functools import lru_cache
 
@@ -10,13 +10,16 @@ from causalcog.learning.devices.options import all_tests
 
 
 def outcome_tables(free: tuple[Setting, ...]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """P(outcome | setting, device) for all tests; where each test's outcomes start; and each test's
-    entropy by device, under the first setting."""
-    rows, starts, nodes = list[list[np.ndarray]](), [], free[0].nodes
-    for on, off in all_tests(nodes):
+    """Return three arrays on the outcomes of all tests, under the settings in `free`.
+
+    They are P(outcome | setting, device), as (outcomes, settings, devices); the row at which each
+    test's outcomes start; and each test's entropy under the first setting, as (tests, devices).
+    """
+    rows, starts = list[list[np.ndarray]](), []
+    for on, off in all_tests(free[0].nodes):
         tests = [one._replace(forced_on=on, forced_off=off) for one in free]
         starts.append(len(rows))
-        states = (state for state in range(2**nodes) if state & (on | off) == on)
+        states = (state for state in range(2 ** free[0].nodes) if state & (on | off) == on)
         rows += [[observation_likelihood(test, state) for test in tests] for state in states]
     outcomes = np.array(rows)
     return outcomes, np.array(starts), np.add.reduceat(entr(outcomes[:, 0]), starts)
@@ -27,9 +30,10 @@ _small_tables, _large_table = (lru_cache(size)(outcome_tables) for size in (32, 
 
 
 def expected_gains(free: tuple[Setting, ...], belief: np.ndarray) -> np.ndarray:
-    """(beliefs, tests): the mutual information, in bits, between device and activations.
+    """Return the mutual information between device and activations in bits, as (beliefs, tests).
 
-    `belief` is by (belief, setting, device). There are several settings if parameters are unknown.
+    `free` holds the trial's settings with no node forced. There are several if parameters are
+    unknown. `belief` is (beliefs, settings, devices).
     """
     outcomes, starts, noise = (
         _small_tables if len(free) == 1 and free[0].nodes < 5 else _large_table

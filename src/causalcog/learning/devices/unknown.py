@@ -1,9 +1,9 @@
-"""Integrating out the parameters that people were not told, by Gauss-Legendre quadrature.
+"""Integrates out the parameters that people were not told, by Gauss-Legendre quadrature.
 
-Each is uniform. Root and non-root rates that are both unknown are one background rate.
+Each has a uniform prior. Root and non-root rates that are both unknown are one background rate.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -17,17 +17,25 @@ UNKNOWN = -1.0  # in place of a probability
 MAX_POINTS = {2: 24, 3: 16, 4: 10, 5: 6}
 
 
+def filled_in(setting: Setting, rate: float, strength: float) -> Setting:
+    """Return the setting with `rate` for any unknown rate, and `strength` for an unknown edge."""
+    values: dict = {"p_root": rate, "p_nonroot": rate, "p_edge": strength}
+    return setting._replace(**{k: v for k, v in values.items() if getattr(setting, k) == UNKNOWN})
+
+
 @dataclass(frozen=True)
 class Quadrature:
-    points: tuple[
-        tuple[float, float], ...
-    ]  # a rate of self-activation, and the strength of an edge
-    weights: np.ndarray
+    """Holds the values at which the unknown parameters are tried, and the weight of each."""
+
+    points: tuple[tuple[float, float], ...]  # a rate of self-activation, and an edge's strength
+    weights: np.ndarray  # one for each point, summing to 1
 
     @classmethod
-    def of(cls, settings: Iterable[Setting], trials: int) -> "Quadrature":
-        """For sets of up to so many trials. With nothing unknown it has one point."""
-        settings = list(settings)
+    def of(cls, settings: Sequence[Setting], trials: int) -> "Quadrature":
+        """Return a quadrature that is fine enough for sets of up to `trials` trials.
+
+        If the settings leave nothing unknown, it has one point.
+        """
         nodes = settings[0].nodes
         degrees = (
             nodes * any(UNKNOWN in (one.p_root, one.p_nonroot) for one in settings),
@@ -35,21 +43,14 @@ class Quadrature:
         )
         # One more trial than there is, for the outcome that a test might have.
         counts = (min(MAX_POINTS[nodes], degree * (trials + 1) // 2 + 1) for degree in degrees)
-        (rates, first), (strengths, second) = map(np.polynomial.legendre.leggauss, counts)
-        return cls(
-            tuple(product((rates + 1) / 2, (strengths + 1) / 2)),
-            np.outer(first, second).ravel() / 4,
-        )
+        (rates, by_rate), (strengths, by_strength) = map(np.polynomial.legendre.leggauss, counts)
+        points = product((rates + 1) / 2, (strengths + 1) / 2)  # moved from (-1, 1) to (0, 1)
+        return cls(tuple(points), np.outer(by_rate, by_strength).ravel() / 4)
 
     def settings(self, setting: Setting) -> list[Setting]:
-        def at(rate: float, strength: float) -> Setting:
-            values: dict = {"p_root": rate, "p_nonroot": rate, "p_edge": strength}
-            return setting._replace(
-                **{k: v for k, v in values.items() if getattr(setting, k) == UNKNOWN}
-            )
-
-        return [at(*point) for point in self.points]
+        """Return the setting at each point, with its unknown parameters filled in."""
+        return [filled_in(setting, *point) for point in self.points]
 
     def log_likelihood(self, setting: Setting, state: int, explanation: int) -> np.ndarray:
-        """Of one trial, by (point, device)."""
+        """Return the log likelihood of one trial, as (points, devices)."""
         return np.array([log_likelihood(one, state, explanation) for one in self.settings(setting)])
