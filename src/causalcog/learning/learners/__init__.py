@@ -1,1 +1,1 @@
-"""The ideal learner, and bounded ones that are fitted to each person."""
+"""Holds the ideal learner, and the bounded ones that are fitted to each person."""

@@ -1,7 +1,7 @@
-"""Fitting every learner that applies to every person, in blocks that jobs can share."""
+"""Fits every learner that applies to every person, in blocks that jobs can share."""
 
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,9 +15,8 @@ from causalcog.learning.learners.declaration import Learner
 from causalcog.learning.learners.fitting import Fitter, simulate
 from causalcog.learning.learners.history import History, histories
 from causalcog.learning.measures.interventions import chose_tests
-from causalcog.learning.trials import evidence_held, node_counts
+from causalcog.learning.trials import evidence_held, has_unknown_parameters, node_counts
 from causalcog.progress import Progress
-from causalcog.study.columns import PARAMETERS
 from causalcog.user_code import load_function
 
 BLOCK = 2**18  # trials times devices
@@ -26,7 +25,7 @@ TIE = 0.01  # in BIC: more than the search can leave between two fits of one lea
 
 
 def with_own_learners(files: Mapping[str, str]) -> list[Learner]:
-    """The built-in ones, then the user's: each is the learner of that name in a Python file."""
+    """Return the built-in learners, then the user's. `files` maps each name to its Python file."""
     learners = [*judgments.LEARNERS, *choices.LEARNERS]
     for name, path in files.items():
         guarded = load_function(path, name)
@@ -37,9 +36,31 @@ def with_own_learners(files: Mapping[str, str]) -> list[Learner]:
     return learners
 
 
+def _histories(trials: pd.DataFrame) -> list[History]:
+    return list(histories(trials, trials["held"], trials["tested"]))
+
+
+def _example_sets(trials: pd.DataFrame) -> pd.DataFrame:
+    """Return the trials of one set of each kind in the design, which shows what learners apply.
+
+    The longest set is taken, and among those one that forces a node on.
+    """
+    marked = trials.assign(
+        nodes=node_counts(trials),
+        length=trials.groupby(["participant", "set"])["trial"].transform("max"),
+        forced_on=trials.filter(regex="^forced_.$").eq("on").any(axis=1),
+        has_candidates=trials.get("candidates", "") != "",
+    )
+    kind = marked.columns.intersection(["nodes", "held", "has_candidates", "tests"])
+    ranked = marked.sort_values(["length", "forced_on"], ascending=False, kind="stable")
+    return trials.merge(ranked.drop_duplicates(kind)[["participant", "set"]].drop_duplicates())
+
+
 @dataclass(frozen=True)
 class LearnerComparison:
-    trials: pd.DataFrame  # with evidence
+    """Holds a study's trials, the learners to fit to them, and why others were left out."""
+
+    trials: pd.DataFrame  # those with evidence, with its kind (`held`) and `tested` added
     learners: Sequence[Learner]
     left_out: Mapping[tuple[Any, str], str]  # by task and learner, with the reason
 
@@ -50,63 +71,43 @@ class LearnerComparison:
         learners: Sequence[Learner],
         asked: str | Sequence[str] = "affordable",
     ) -> "LearnerComparison":
-        trials = trials.assign(
-            held=trials["condition"].map(evidence_held(trials)), tested=chose_tests(trials)
-        )
-        trials, names = trials[trials["held"] != ""], [one.name for one in learners]
+        """Choose the learners that were asked for and that apply to these trials.
+
+        `asked` is a list of names, "all", or "affordable", which leaves out those that would be
+        slow on five nodes.
+        """
+        names = [one.name for one in learners]
+        wanted = names if isinstance(asked, str) else asked
         if len({(one.task, one.name) for one in learners}) < len(learners):
             raise UserError("Each learner needs a name of its own.")
-        for name in () if isinstance(asked, str) else set(asked) - set(names):
-            raise UserError(
-                f"`fit_learners` names {name!r}, which is unknown.{suggestion(name, names)}"
-            )
-        # What applies depends on the design, which one set of each kind shows.
-        first = trials.assign(
-            nodes=node_counts(trials),
-            long=trials.groupby(["participant", "set"])["trial"].transform("max"),
-        )
-        kinds = first.assign(
-            on=first.filter(regex="^forced_.$").eq("on").any(axis=1),
-            shown=first.get("candidates", "") != "",
-        )
-        sample = kinds.sort_values(["long", "on"], ascending=False, kind="stable").drop_duplicates(
-            kinds.columns.intersection(["nodes", "held", "shown", "tests"])
-        )
-        examples = list(
-            cls(trials, [], {})._histories(
-                trials.merge(sample[["participant", "set"]].drop_duplicates())
-            )
-        )
-        five = first[first["nodes"] > MOST_AFFORDABLE_NODES]
-        unknown = five[list(PARAMETERS)].astype(str).eq("unknown").any(axis=None)
-        left_out, wanted = {}, []
-        for learner in learners:
-            if (learner.task == "test" and not trials["tested"].any()) or not (
-                isinstance(asked, str) or learner.name in asked
-            ):
-                continue
-            reasons = [
-                learner.why_not(one)
-                for one in examples
-                if learner.task == "judgment" or (one.test >= 0).any()
-            ]
-            if asked == "affordable" and len(five) and (learner.costly or unknown):
-                reasons = ["it is slow on five nodes. Ask for it under `fit_learners`"]
-            if (
-                reason := next(filter(None, reasons), None)
-                if all(reasons) or any("candidate" in (r or "") for r in reasons)
-                else None
-            ):
-                left_out[learner.task, learner.name] = reason
-            else:
-                wanted.append(learner)
-        return cls(trials, wanted, left_out)
+        if unknown := [name for name in wanted if name not in names]:
+            hint = suggestion(unknown[0], names)
+            raise UserError(f"`fit_learners` names {unknown[0]!r}, which is unknown.{hint}")
 
-    def _histories(self, trials: pd.DataFrame) -> Iterator[History]:
-        return histories(trials, trials["held"], trials["tested"])
+        held = trials["condition"].map(evidence_held(trials))
+        trials = trials.assign(held=held, tested=chose_tests(trials))[held != ""]
+        examples = _histories(_example_sets(trials))
+        large = trials[node_counts(trials) > MOST_AFFORDABLE_NODES]
+        kept, left_out = [], {}
+        for one in learners:
+            if one.name not in wanted or (one.task == "test" and not trials["tested"].any()):
+                continue
+            slow = len(large) and (one.costly or has_unknown_parameters(large))
+            if slow and asked == "affordable":
+                left_out[one.task, one.name] = (
+                    "it is slow on five nodes. Ask for it under `fit_learners`"
+                )
+            elif reason := one.reason_to_leave_out(examples):
+                left_out[one.task, one.name] = reason
+            else:
+                kept.append(one)
+        return cls(trials, kept, left_out)
 
     def blocks(self, part: int = 0, parts: int = 1) -> list[pd.DataFrame]:
-        """Whole people. Blocks, and so results, are the same however many parts share them."""
+        """Return the blocks of whole people that fall to job `part`, from 0, of `parts`.
+
+        The blocks, and so the results, are the same however many jobs share them.
+        """
         person = pd.factorize(self.trials["participant"])[0]
         sizes = np.bincount(person, np.take(DEVICE_COUNTS, node_counts(self.trials)))
         block = ((np.cumsum(sizes) - sizes) // BLOCK).astype(int)[person]
@@ -116,6 +117,7 @@ class LearnerComparison:
     def _fit(
         self, seen: Sequence[History], people: Sequence[str], task: str | None = None
     ) -> pd.DataFrame:
+        """Fit the learners of one task, or of both, to a block, and mark each person's best."""
         fits = (
             pd.DataFrame(
                 {
@@ -137,24 +139,27 @@ class LearnerComparison:
         return table
 
     def fit(self, part: int = 0, parts: int = 1) -> pd.DataFrame:
-        """A row for each person and learner."""
+        """Return a row for each learner and each person in this job's blocks."""
         blocks, tables = self.blocks(part, parts), []
         progress = Progress("fitting learners", len(blocks))
         for block in blocks:
-            tables.append(self._fit(list(self._histories(block)), block["participant"].unique()))
+            tables.append(self._fit(_histories(block), block["participant"].unique()))
             progress.advance()
         return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
 
     def recover(
         self, fits: pd.DataFrame, datasets: int, seed: int, part: int = 0, parts: int = 1
     ) -> pd.DataFrame:
-        """Each person's best learner, once each fitted learner has answered their trials."""
+        """Return which learner is best for each person, once a known one has answered for them.
+
+        Each learner answers `datasets` times, with that person's parameters in `fits`.
+        """
         blocks, tables = self.blocks(part, parts), []
         progress = Progress(
             "refitting simulated learners", len(blocks) * len(self.learners) * datasets
         )
         for block in blocks:
-            seen, people = list(self._histories(block)), block["participant"].unique()
+            seen, people = _histories(block), block["participant"].unique()
             for truth in self.learners:
                 own = fits[(fits["task"] == truth.task) & (fits["model"] == truth.name)].set_index(
                     "participant"

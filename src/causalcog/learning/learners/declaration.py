@@ -1,6 +1,6 @@
-"""A learner is one function, from a history and its parameters to the chance of each response."""
+"""Defines a learner: one function, from a history and parameters to the chance of each response."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,6 +14,8 @@ type Function = Callable[..., np.ndarray]
 
 @dataclass(frozen=True)
 class Parameter:
+    """Holds the bounds of a learner's parameter, and the values from which to search for it."""
+
     low: float
     high: float
     starts: tuple[float, ...] = ()  # to search from; by default, five across its range
@@ -23,11 +25,15 @@ class Parameter:
         return 0, np.log1p(self.high - self.low)
 
     def value(self, u: np.ndarray) -> np.ndarray:
-        """A wide range is searched on a scale that is fine near its lower end."""
+        """Turn the unbounded numbers that the optimiser moves into values within the bounds.
+
+        A wide range is searched on a scale that is fine near its lower end.
+        """
         return self.low + np.expm1(within(u, *self._ends))
 
     @property
     def grid(self) -> np.ndarray:
+        """Return the starting points, on the optimiser's unbounded scale."""
         if not self.starts:
             return np.linspace(0.15, 1.4, 5)
         return unfolded(np.log1p(np.array(self.starts) - self.low), *self._ends)
@@ -35,22 +41,41 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Learner:
+    """Holds a learner's function, with its parameters and what is needed to fit it.
+
+    Its `task` is to predict which graph people answer ("judgment") or which test they choose.
+    """
+
     function: Function
     parameters: Mapping[str, Parameter]
     task: Literal["judgment", "test"] = "judgment"
-    lapse: bool = True
-    costly: bool = False  # on five nodes
+    lapse: bool = True  # whether a rate of guessing is fitted too
+    costly: bool = False  # whether it is slow on five nodes
     profiled: str = ""  # a parameter whose every value costs much, and is searched apart
+    # Why a history says nothing about the learner. It is still fitted if another history does.
     why_not: Callable[[History], str | None] = lambda history: None
     # Points by parameter, with weights: a prior, under which estimates are posterior means.
     prior: Mapping[str, tuple[np.ndarray, np.ndarray]] | None = None
+    # Why the learner cannot be applied to a history. One such history rules it out for the study.
+    why_never: Callable[[History], str | None] = lambda history: None
 
     @property
     def name(self) -> str:
+        """Return the name of the learner's function, which is its name in the tables."""
         return self.function.__name__
 
+    def reason_to_leave_out(self, examples: Sequence[History]) -> str | None:
+        """Return why not to fit the learner to a study with these histories, or None to fit it."""
+        relevant = [one for one in examples if self.task == "judgment" or (one.test >= 0).any()]
+        reasons = [self.why_never(one) or self.why_not(one) for one in relevant]
+        ruled_out = all(reasons) or any(map(self.why_never, relevant))
+        return next(filter(None, reasons), None) if ruled_out else None
+
     def chances(self, history: History, values: Mapping[str, np.ndarray]) -> np.ndarray:
-        """(trials, options), before any lapse. `values` are by person."""
+        """Return the chance of each option before any lapse, as (trials, options).
+
+        `values` holds an array for each parameter, with a value for each person.
+        """
         found = self.function(
             history, **{name: values[name][history.person, None] for name in self.parameters}
         )
@@ -66,7 +91,11 @@ def learner(
     lapse: bool | None = None,
     **bounds: tuple[float, float],
 ) -> Callable[[Function], Learner]:
-    """Declare a function a learner, with its parameters' bounds. Judgments get a lapse rate."""
+    """Declare a function a learner, given the (low, high) bounds of each parameter by name.
+
+    `task` is what it predicts: the graph that people answer, or the test that they choose. `lapse`
+    is whether a rate of guessing is fitted too, as it is by default for judgments.
+    """
     for name, (low, high) in bounds.items():
         if not -np.inf < low < high < np.inf:
             raise ValueError(f"the bounds of {name} must be finite, with the lower first")

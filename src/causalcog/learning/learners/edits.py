@@ -1,10 +1,10 @@
-"""Walks over devices that redraw one pair's edge at a time: the search of Neurath's ship."""
+"""Computes walks over devices that redraw one edge at a time: the search of Neurath's ship."""
 
 from functools import cache
 
 import numpy as np
 from scipy import sparse
-from scipy.special import gammaln, xlogy
+from scipy.special import gammaln, softmax, xlogy
 
 from causalcog.learning.devices.graphs import STATES, devices
 from causalcog.learning.learners.history import History
@@ -15,31 +15,35 @@ BLOCK = 2**17  # numbers that one step works on; more would leave the processor'
 
 @cache
 def _moves(nodes: int) -> tuple[np.ndarray, np.ndarray, sparse.csr_array]:
-    """A group is the devices that differ in one pair alone. Returns each group's members, padded
-    with one past the last device; each (pair, device)'s group; and the matrix that sums groups."""
+    """Return the groups within which a step can move. A group's devices differ in one pair alone.
+
+    The results are each group's members, padded with one past the last device; the group of each
+    (pair, device); and the matrix that sums each group.
+    """
     space = devices(nodes)
     pairs = space.states.shape[1]
     options = np.tile(space.states, (pairs, len(STATES), 1, 1))
     for pair in range(pairs):
         options[pair, :, :, pair] = np.arange(len(STATES))[:, None]
-    found = (
-        space.find(options.reshape(-1, pairs))
-        .reshape(options.shape[:3])
-        .mT.reshape(-1, len(STATES))
-    )
-    first = np.where(found < 0, len(space), found)
-    keys = (
-        np.repeat(np.arange(pairs), len(space)) * len(space) + first[:, -1]
-    )  # no edge is never a loop
-    _, index, group = np.unique(keys, return_index=True, return_inverse=True)
-    total = sparse.csr_array(
-        (np.ones(len(group), np.float32), (group, np.tile(np.arange(len(space)), pairs)))
-    )
-    return first[index], group.reshape(pairs, -1), total
+    found = space.find(options.reshape(-1, pairs)).reshape(options.shape[:3])
+    members = np.where(found < 0, len(space), found).mT.reshape(-1, len(STATES))
+    # A group goes by its member with no edge in that pair, which never has a loop.
+    keys = np.repeat(np.arange(pairs), len(space)) * len(space) + members[:, -1]
+    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+    total = _summing_matrix(group, np.tile(np.arange(len(space)), pairs))
+    return members[first], group.reshape(pairs, -1), total
+
+
+def _summing_matrix(group: np.ndarray, member: np.ndarray) -> sparse.csr_array:
+    """Return the (groups, members) matrix that adds each member into its group."""
+    return sparse.csr_array((np.ones(len(group), np.float32), (group, member)))
 
 
 def recent_evidence(history: History) -> np.ndarray:
-    """The log likelihood of the trials since the response last changed, this one included."""
+    """Return the log likelihood of the trials since the response last changed, this one included.
+
+    Its shape is (trials, devices).
+    """
     with np.errstate(divide="ignore"):
         recent = np.log(history.likelihood)
     kept = np.roll((history.response == history.previous) | (history.response < 0), 1)
@@ -50,22 +54,25 @@ def recent_evidence(history: History) -> np.ndarray:
 
 
 def walks(history: History, omega: np.ndarray) -> np.ndarray:
-    """(steps, trials, options): where a walk from the previous response is after each step."""
-    recent, omega = history.once("recent", lambda: recent_evidence(history)), omega[:, 0]
-    # Many trials start alike, and one walk serves them.
+    """Return the chance that a walk from the previous response is at each option after each step.
+
+    The result is (steps, trials, options). `omega`, of (trials, 1), is the power to which the
+    likelihood is raised in choosing a move, so 0 gives a random walk.
+    """
+    recent = history.once("recent", lambda: recent_evidence(history))
+    # Many trials start alike, and one walk serves them. The digest tells their evidence apart.
     digest = history.once(
         "digest", lambda: np.exp(recent / 50) @ np.sqrt(np.arange(2, recent.shape[1] + 2))
     )
-    keys = np.column_stack([history.previous, omega, digest * (omega > 0)])
+    keys = np.column_stack([history.previous, omega, digest * (omega[:, 0] > 0)])
     _, first, alike = np.unique(keys, axis=0, return_index=True, return_inverse=True)
     members, group, total = _moves(history.devices.nodes)
     options = np.broadcast_to(history.options, (len(omega), history.options.shape[1]))
-    found, size = np.empty((MAX_STEPS + 1, *options.shape), np.float32), max(4, BLOCK // group.size)
+    found = np.empty((MAX_STEPS + 1, *options.shape), np.float32)
+    size = max(4, BLOCK // group.size)
     for start in range(0, len(first), size):
-        rows, served = (
-            first[start : start + size],
-            np.flatnonzero((alike >= start) & (alike < start + size)),
-        )
+        rows = first[start : start + size]
+        served = np.flatnonzero((alike >= start) & (alike < start + size))
         moves = _chances_of_moves(recent[rows], omega[rows], members, group)
         here = np.zeros((recent.shape[1], len(rows)), np.float32)
         here[history.previous[rows], np.arange(len(rows))] = 1
@@ -80,29 +87,24 @@ def walks(history: History, omega: np.ndarray) -> np.ndarray:
 def _chances_of_moves(
     recent: np.ndarray, omega: np.ndarray, members: np.ndarray, group: np.ndarray
 ) -> np.ndarray:
-    """(pairs, devices, walks): the chance of picking that pair, then that device among its group.
+    """Return the chance of picking a pair, then a device in its group, as (pairs, devices, walks).
 
-    Where the evidence rules out a whole group, its devices are equally likely."""
-    logs = np.where(
-        np.isfinite(recent), recent.clip(-1e9) * omega[:, None], -1e9 * (omega[:, None] > 0)
-    ).T.astype(np.float32)
+    Where the evidence rules out a whole group, its devices are equally likely.
+    """
+    logs = np.where(np.isfinite(recent), recent.clip(-1e9) * omega, -1e9 * (omega > 0))
+    logs = logs.T.astype(np.float32)
     best = np.vstack([logs, np.full_like(logs[:1], -np.inf)])[members].max(axis=1)
     weights = np.exp((logs - best[group]).clip(-30))
-    totals = np.zeros_like(best)
-    for pair, own in zip(group, weights):
-        totals += (
-            sparse.csr_array(
-                (np.ones(len(pair), np.float32), (pair, np.arange(len(pair)))),
-                (len(best), len(pair)),
-            )
-            @ own
-        )
+    totals = _summing_matrix(group.ravel(), np.arange(group.size)) @ weights.reshape(group.size, -1)
     return weights / (len(group) * totals)[group]
 
 
 def after_poisson_steps(walked: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    """Average the result of `walks` over a Poisson number of steps, giving (trials, options).
+
+    `mean` is (trials, 1). The Poisson distribution is cut off at `MAX_STEPS`.
+    """
     distinct, which = np.unique(mean, return_inverse=True)
     steps = np.arange(MAX_STEPS + 1)[:, None]
-    logs = xlogy(steps, distinct) - gammaln(steps + 1)
-    weights = np.exp(logs - logs.max(axis=0))
-    return np.einsum("sn,sno->no", (weights / weights.sum(axis=0))[:, which.ravel()], walked)
+    weights = softmax(xlogy(steps, distinct) - gammaln(steps + 1), axis=0)
+    return np.einsum("sn,sno->no", weights[:, which.ravel()], walked)

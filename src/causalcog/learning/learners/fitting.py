@@ -1,4 +1,4 @@
-"""Fitting one learner to each of some people, by maximum likelihood."""
+"""Fits one learner to each of some people, by maximum likelihood."""
 
 from collections.abc import Mapping, Sequence
 from itertools import product
@@ -19,7 +19,11 @@ REFINEMENTS = 6  # of a profiled parameter, between the best points of its grid
 def best_lapse(
     chance: np.ndarray, guess: np.ndarray, person: np.ndarray, people: int
 ) -> np.ndarray:
-    """The log likelihood is concave in the lapse rate, so bisect its slope."""
+    """Return each person's most likely lapse rate, given each answer's `chance` and that of a
+    `guess`.
+
+    The log likelihood is concave in the lapse rate, so its slope is bisected.
+    """
     gain, lapse = guess - chance, np.full(people, 0.5)
     for halving in range(2, 18):
         lapse += (
@@ -30,19 +34,22 @@ def best_lapse(
 
 
 class Fitter:
-    """The lapse rate is maximised out at every point, so only the learner's own are searched."""
+    """Fits one learner to every person in some histories at once.
+
+    The lapse rate is maximised out at every point, so only the learner's own parameters are
+    searched.
+    """
 
     def __init__(self, learner: Learner, histories: Sequence[History], people: int) -> None:
         self.learner, self.people = learner, people
-        self.histories = self.searched = [
-            one.take(slice(None), task=learner.task) for one in histories
-        ]
-        self.free = [name for name in learner.parameters if name != learner.profiled]
+        self.histories = [one.take(slice(None), task=learner.task) for one in histories]
+        self.searched = self.histories  # a search narrows these to the people still being fitted
+        self.free = {k: v for k, v in learner.parameters.items() if k != learner.profiled}
 
     def log_likelihood(
         self, values: Mapping[str, np.ndarray], lapse: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Each person's, and their lapse rate: the given one, or else the best."""
+        """Return each person's log likelihood and lapse rate: the one given, or else the best."""
         parts = [
             np.stack([self.learner.chances(one, values)[:, 0], one.uniform[:, 0], one.person])[
                 :, one.answer >= 0
@@ -61,19 +68,21 @@ class Fitter:
         return np.bincount(person, np.log(with_lapses.clip(1e-300)), self.people), lapse
 
     def _values(self, u: np.ndarray, fixed: Values) -> Values:
-        return {
-            name: self.learner.parameters[name].value(own) for name, own in zip(self.free, u.T)
-        } | fixed
+        """Turn the optimiser's points, of (people, free parameters), into values by name."""
+        return {name: self.free[name].value(own) for name, own in zip(self.free, u.T)} | fixed
 
     def _narrow_to(self, which: np.ndarray) -> None:
-        """Once half of those being searched have converged, stop computing them."""
+        """Once half of those being searched have converged, go on computing only `which`."""
         searched = len(np.unique(np.concatenate([one.person for one in self.searched])))
         if not self.learner.profiled and self.learner.costly and 2 * len(which) <= searched:
             rows = (np.isin(one.person, which) for one in self.searched)
             self.searched = [one.take(own) for one, own in zip(self.searched, rows) if own.any()]
 
     def _search(self, fixed: Values) -> tuple[np.ndarray, np.ndarray]:
-        """The best point of the free parameters and its log likelihood, from the best of a grid."""
+        """Return each person's best point of the free parameters, and its log likelihood.
+
+        The search starts from the best point of a grid.
+        """
         grid = np.array(list(product(*(self.learner.parameters[name].grid for name in self.free))))
         on_grid = np.array(
             [
@@ -109,7 +118,7 @@ class Fitter:
         return points, best
 
     def _profile(self) -> Values:
-        """Through the grid of the costly parameter, then by halves towards each person's best."""
+        """Search the grid of the costly parameter, then move by halves towards each one's best."""
         name = self.learner.profiled
         parameter, everyone = self.learner.parameters[name], np.arange(self.people)
         tried = [np.full(self.people, u) for u in parameter.grid]
@@ -126,25 +135,23 @@ class Fitter:
         points = np.array([u for u, _ in found])[best, everyone]
         return self._values(points, {name: parameter.value(np.array(tried)[best, everyone])})
 
-    def _posterior_means(self) -> Values:
-        assert self.learner.prior
-        points = np.array(list(product(*(own for own, _ in self.learner.prior.values()))))
-        weights = np.prod(list(product(*(own for _, own in self.learner.prior.values()))), axis=1)
-        at = (
-            dict(zip(self.learner.prior, np.outer(point, np.ones(self.people)))) for point in points
-        )
-        scores = np.array([self.log_likelihood(values)[0] for values in at])
+    def _posterior_means(self, prior: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> Values:
+        """Return each person's posterior mean of each parameter, summed over the prior's points."""
+        points = np.array(list(product(*(own for own, _ in prior.values()))))
+        weights = np.prod(list(product(*(own for _, own in prior.values()))), axis=1)
+        at_points = (dict(zip(prior, np.outer(point, np.ones(self.people)))) for point in points)
+        scores = np.array([self.log_likelihood(values)[0] for values in at_points])
         means = points.T @ softmax(scores + np.log(weights)[:, None], axis=0)
-        return {f"{name}_posterior_mean": own for name, own in zip(self.learner.prior, means)}
+        return {f"{name}_posterior_mean": own for name, own in zip(prior, means)}
 
     def fit(self) -> Values:
-        """The parameters, with `log_likelihood`, `trials` and `bic`."""
+        """Return the fitted parameters, `log_likelihood`, `trials` and `bic`, each by person."""
         values = self._profile() if self.learner.profiled else self._values(self._search({})[0], {})
         score, lapse = self.log_likelihood(values)
         values |= {"lapse": lapse} if self.learner.lapse else {}
-        trials = sum(
-            np.bincount(one.person[one.answer >= 0], minlength=self.people)
-            for one in self.histories
+        trials = np.bincount(
+            np.concatenate([one.person[one.answer >= 0] for one in self.histories]),
+            minlength=self.people,
         )
         bic = -2 * score + len(values) * np.log(np.maximum(trials, 1))
         return {
@@ -152,15 +159,18 @@ class Fitter:
             "log_likelihood": score,
             "bic": bic,
             **values,
-            **(self._posterior_means() if self.learner.prior else {}),
+            **(self._posterior_means(self.learner.prior) if self.learner.prior else {}),
         }
 
 
 def simulate(
     learner: Learner, history: History, values: Mapping[str, np.ndarray], rng: np.random.Generator
 ) -> History:
-    """The same trials, as the learner would answer them. A test's outcome is not redrawn, since
-    each choice is scored given the trials that people really saw."""
+    """Return the same trials as the learner would answer them, with each person's `values`.
+
+    A test's outcome is not redrawn, since each choice is scored given the trials that people really
+    saw.
+    """
     name = "response" if learner.task == "judgment" else "test"
     answers = getattr(history, name).copy()
     for trial in range(1, history.trial.max() + 1):

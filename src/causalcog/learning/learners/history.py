@@ -1,8 +1,9 @@
-"""What a learner may use of some people's trials, all on devices of one size."""
+"""Gathers what a learner may use of some people's trials, all on devices of one size."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,14 +18,14 @@ from causalcog.study.columns import per_node, per_pair
 
 @dataclass(frozen=True)
 class History:
-    """Arrays have a row a trial, with each set's trials together and in order.
+    """Holds some people's trials. Arrays have a row a trial, with each set's together and in order.
 
     A learner gives the chance of each of `options`, as (trials, options). While it is being fitted
     those are only the responses that people gave, and `pick` takes them out of a whole
     distribution.
     """
 
-    person: np.ndarray
+    person: np.ndarray  # from 0
     trial: np.ndarray  # from 1
     response: np.ndarray  # a device, or -1 where it was missing, partial or had a loop
     likelihood: np.ndarray  # (trials, devices): of this trial's evidence
@@ -34,36 +35,43 @@ class History:
     active: np.ndarray  # (trials, nodes)
     test: np.ndarray  # the one chosen, or -1 where people chose none
     allowed: np.ndarray  # (trials, tests)
-    gain: (
-        np.ndarray
-    )  # (trials, tests): expected information, in bits, under the ideal learner's belief
-    setting: (
-        np.ndarray
-    )  # of objects: the device's parameters at each point of the quadrature, and weights
+    gain: np.ndarray  # (trials, tests): the bits that the ideal learner expects of each test
+    setting: np.ndarray  # of objects: the settings at the quadrature's points, and its weights
     task: str = "judgment"
     every_option: bool = False
     memo: dict = field(default_factory=dict, repr=False)
 
     @property
     def devices(self) -> Devices:
+        """Return every device of this size."""
         return devices(self.forced.shape[1])
 
     @cached_property
     def previous(self) -> np.ndarray:
-        """The last response that was a device. A set starts from the empty graph."""
+        """Return, for each trial, the last earlier response that was a device.
+
+        A set starts from the empty graph.
+        """
         before = np.where(self.trial == 1, len(self.devices) - 1, np.roll(self.response, 1))
         return before[np.maximum.accumulate(np.where(before >= 0, np.arange(len(before)), 0))]
 
     @property
     def answer(self) -> np.ndarray:
+        """Return what the task predicts on each trial: the device answered or the test chosen."""
         return self.response if self.task == "judgment" else self.test
 
     @property
     def on_offer(self) -> np.ndarray:
+        """Return which answers could be given, as (trials, devices) or (trials, tests)."""
         return self.candidates if self.task == "judgment" else self.allowed
 
     @cached_property
     def options(self) -> np.ndarray:
+        """Return the answers whose chances are wanted.
+
+        They are those that people gave, as (trials, 1), or with `every_option` all, as (1,
+        answers).
+        """
         return (
             np.arange(self.on_offer.shape[1])[None]
             if self.every_option
@@ -72,20 +80,27 @@ class History:
 
     @cached_property
     def uniform(self) -> np.ndarray:
+        """Return the chances of guessing among the answers on offer, as (trials, options)."""
         return self.pick(self.on_offer) / self.on_offer.sum(axis=1, keepdims=True)
 
     @cached_property
     def stay(self) -> np.ndarray:
-        """Give the previous response again or, if it is no candidate, guess."""
+        """Return the chances of repeating the previous response, as (trials, options).
+
+        Where that response is no candidate, they are the chances of guessing.
+        """
         possible = np.take_along_axis(self.candidates, self.previous[:, None], axis=1)
         return np.where(possible, self.options == self.previous[:, None], self.uniform)
 
     def pick(self, values: np.ndarray) -> np.ndarray:
-        """From (trials, all responses) to (trials, options)."""
+        """Reduce values of (trials, all answers) to those of (trials, options)."""
         return values if self.every_option else np.take_along_axis(values, self.options, axis=1)
 
     def softmax(self, values: np.ndarray) -> np.ndarray:
-        """Over what is on offer."""
+        """Turn values of (trials, all answers) into chances of (trials, options).
+
+        The softmax is over the answers that are on offer.
+        """
         if not self.once("all on offer", self.on_offer.all):
             values = np.where(self.on_offer, values, -np.inf)
         weights = values - values.max(axis=1, keepdims=True)
@@ -95,21 +110,26 @@ class History:
     def once[Value](
         self, name: str, compute: Callable[[], Value], given: np.ndarray | float = 0
     ) -> Value:
-        """A costly value, kept until `given` changes."""
+        """Return `compute()`, which is kept under `name` until `given` changes."""
         if name not in self.memo or not np.array_equal(self.memo[name][0], given):
             self.memo[name] = np.copy(given), compute()
         return self.memo[name][1]
 
-    def take(self, rows: np.ndarray | slice, **changes: object) -> "History":
-        """Whole sets, or their first trials."""
-        own = {one.name: getattr(self, one.name) for one in fields(self) if one.name != "memo"}
-        own = {k: v[rows] if isinstance(v, np.ndarray) else v for k, v in own.items()}
-        own.update(changes)
-        return History(**own)
+    def take(self, rows: np.ndarray | slice, **changes: Any) -> "History":
+        """Return the history of some rows, with any fields in `changes` replaced.
+
+        The rows must be whole sets, or their first trials.
+        """
+        own = {one.name: getattr(self, one.name) for one in fields(self)}
+        taken: dict = {k: v[rows] for k, v in own.items() if isinstance(v, np.ndarray)}
+        return replace(self, memo={}, **taken | changes)
 
 
 def histories(trials: pd.DataFrame, held: pd.Series, tested: pd.Series) -> Iterator[History]:
-    """`held` is each trial's kind of evidence, and `tested` whether its test was chosen."""
+    """Yield a history for each size of device and kind of evidence.
+
+    `held` is each trial's kind of evidence, and `tested` is whether its test was chosen.
+    """
     person = pd.Series(pd.factorize(trials["participant"])[0], trials.index)
     for nodes, alike in by_nodes(trials):
         for evidence, group in alike.groupby(held):
@@ -132,15 +152,15 @@ def histories(trials: pd.DataFrame, held: pd.Series, tested: pd.Series) -> Itera
 
 
 def _replayed(coded: Coded, with_gains: bool) -> dict:
+    """Return the fields of a history that come from replaying the ideal learner."""
     likelihood, posterior = np.empty((2, len(coded.trial), len(devices(coded.nodes))))
-    gain, setting = (
-        np.zeros((len(coded.trial), 3**coded.nodes)),
-        np.empty(len(coded.trial), dtype=object),
-    )
+    gain = np.zeros((len(coded.trial), 3**coded.nodes))
+    setting = np.empty(len(coded.trial), dtype=object)
     for rows, before, log_likelihood, after in beliefs(coded):
         likelihood[rows], posterior[rows] = coded.quadrature.weights @ np.exp(log_likelihood), after
-        for free, own in by_parameters(coded, rows) if with_gains else ():
-            gain[rows[own]] = expected_gains(free, before[own])
-            for row in rows[own]:
-                setting[row] = free, tuple(coded.quadrature.weights)
+        if with_gains:
+            for free, own in by_parameters(coded, rows):
+                gain[rows[own]] = expected_gains(free, before[own])
+                for row in rows[own]:
+                    setting[row] = free, tuple(coded.quadrature.weights)
     return {"likelihood": likelihood, "posterior": posterior, "gain": gain, "setting": setting}

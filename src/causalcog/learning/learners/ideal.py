@@ -1,4 +1,4 @@
-"""The exact Bayesian learner, replayed through every participant's own trials."""
+"""Replays the exact Bayesian learner through every participant's own trials."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -20,26 +20,30 @@ from causalcog.study.columns import NODES, pair_names
 
 BELIEFS = [f"p_{state}" for state in STATES]  # what it gives when it samples its posterior
 GUESSES = [f"best_guess_{state}" for state in STATES]  # and when it names the most probable device
+TRUE_GRAPH = ["p_true_graph", "best_guess_true_graph"]  # how often each gets the whole graph right
 BLOCK = 2**21  # sets times points times devices held at once
 
 
 class Step(NamedTuple):
-    """One trial of many sets."""
+    """Holds the learner's update on one trial number of many sets."""
 
-    rows: np.ndarray
+    rows: np.ndarray  # the trials' positions among the coded trials
     before: np.ndarray  # the posterior, by (row, point of the quadrature, device)
     log_likelihood: np.ndarray  # of this trial, likewise
     after: np.ndarray  # the posterior, by (row, device)
 
 
 def beliefs(coded: Coded) -> Iterator[Step]:
-    """Many sets advance together, a trial at a time, from a uniform prior over their candidates."""
-    starts, quadrature = np.flatnonzero(coded.trial == 1), coded.quadrature
+    """Yield the learner's updates, from a uniform prior over each set's candidates.
+
+    For speed, many sets advance together, a trial at a time.
+    """
+    starts = np.flatnonzero(coded.trial == 1)
     lengths = np.diff(starts, append=len(coded.trial))
     longest_first = np.argsort(-lengths, kind="stable")
-    size = len(starts) * len(quadrature.weights) * len(devices(coded.nodes))
+    size = len(starts) * len(coded.quadrature.weights) * len(devices(coded.nodes))
     for block in np.array_split(longest_first, min(len(starts), -(-size // BLOCK))):
-        before = coded.candidates(starts[block])[:, None, :] * quadrature.weights[:, None]
+        before = coded.candidates(starts[block])[:, None, :] * coded.quadrature.weights[:, None]
         before /= before.sum(axis=(1, 2), keepdims=True)
         with np.errstate(divide="ignore"):
             log_posterior = np.log(before)
@@ -58,14 +62,17 @@ def beliefs(coded: Coded) -> Iterator[Step]:
 
 
 def best_guess(posterior: np.ndarray) -> np.ndarray:
-    """Even over the devices that tie as the most probable."""
+    """Return even chances over the most probable devices. Devices run along the last axis."""
     top = posterior >= posterior.max(axis=-1, keepdims=True) * (1 - 1e-9)
     return top / top.sum(axis=-1, keepdims=True)
 
 
 def responses(coded: Coded, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """By sampling and by best guess, after each trial: the chance of each state of each edge, as
-    (2, trials, pairs, states), and the chance of the whole true graph, as (2, trials)."""
+    """Return how the learner responds after each trial, first by sampling and then by best guess.
+
+    The results are the chance of each state of each edge, as (2, trials, pairs, states), and the
+    chance of the whole true graph, as (2, trials). `truth` is each trial's device.
+    """
     indicators = devices(coded.nodes).indicators
     edges, graphs = np.empty((2, len(truth), indicators.shape[1])), np.empty((2, len(truth)))
     for rows, *_, after in beliefs(coded):
@@ -78,35 +85,32 @@ def responses(coded: Coded, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def replay(trials: pd.DataFrame) -> pd.DataFrame:
-    """Its responses under each kind of evidence that a participant's condition was shown."""
+    """Return the learner's responses, with a row for each trial, pair and kind of evidence.
+
+    A condition that was shown both kinds is also replayed with each kind alone.
+    """
     held = trials["condition"].map(evidence_held(trials))
-    ids = trials[["participant", "set", "trial"]].astype(
-        {"participant": "category", "set": "category"}
+    ids = trials[["participant", "set", "trial"]]
+    ids = ids.astype({"participant": "category", "set": "category"})
+    parts = (
+        _replay_table(shown, ids, nodes, evidence)
+        for nodes, group in by_nodes(trials)
+        for evidence in EVIDENCE
+        if len(shown := group[held[group.index].isin([evidence, "both"])])
     )
-    pairs, parts = pd.Index(pair_names(len(NODES))), []
-    for nodes, group in by_nodes(trials):
-        own_pairs = pairs.get_indexer(pair_names(nodes))
-        for number, evidence in enumerate(EVIDENCE):
-            shown = group[held[group.index].isin([evidence, "both"])]
-            if shown.empty:
-                continue
-            edges, graphs = responses(
-                code_trials(shown, nodes, evidence), true_devices(shown, nodes)
-            )
-            part = ids.loc[shown.index.repeat(len(own_pairs))].assign(
-                evidence=pd.Categorical.from_codes(
-                    np.full(edges[0, ..., 0].size, number), EVIDENCE
-                ),
-                pair=pd.Categorical.from_codes(np.tile(own_pairs, len(shown)), pairs),
-                **dict(
-                    zip([*BELIEFS, *GUESSES], np.hstack(list(edges.reshape(2, -1, len(STATES)))).T)
-                ),
-                **dict(
-                    zip(
-                        ["p_true_graph", "best_guess_true_graph"],
-                        graphs.repeat(len(own_pairs), axis=1),
-                    )
-                ),
-            )
-            parts.append(part)
     return pd.concat(parts, ignore_index=True)
+
+
+def _replay_table(
+    shown: pd.DataFrame, ids: pd.DataFrame, nodes: int, evidence: str
+) -> pd.DataFrame:
+    """Return those rows for one size of device and one kind of evidence."""
+    edges, graphs = responses(code_trials(shown, nodes, evidence), true_devices(shown, nodes))
+    pairs = pd.Categorical(pair_names(nodes), pair_names(len(NODES)))
+    by_state = np.hstack(list(edges.reshape(2, -1, len(STATES))))
+    return ids.loc[shown.index.repeat(len(pairs))].assign(
+        evidence=pd.Categorical([evidence], EVIDENCE).repeat(len(by_state)),
+        pair=pairs.take(np.tile(np.arange(len(pairs)), len(shown))),
+        **dict(zip([*BELIEFS, *GUESSES], by_state.T)),
+        **dict(zip(TRUE_GRAPH, graphs.repeat(len(pairs), axis=1))),
+    )

@@ -1,32 +1,39 @@
-"""Learners of which graph people answer. They follow Bramley and colleagues (2015, 2017)."""
+"""Defines the learners of which graph people answer, after Bramley and colleagues (2015, 2017).
+
+Each returns chances of (trials, options), and takes each parameter as (trials, 1).
+"""
 
 import numpy as np
 
+from causalcog.learning.devices.graphs import to_states
 from causalcog.learning.learners.declaration import Learner, Parameter
 from causalcog.learning.learners.edits import after_poisson_steps, walks
 from causalcog.learning.learners.history import History
 
 
 def baseline(history: History) -> np.ndarray:
+    """Guess among the answers on offer."""
     return history.uniform
 
 
 def stay(history: History) -> np.ndarray:
+    """Repeat the previous response."""
     return history.stay
 
 
 def rational(history: History, theta: np.ndarray) -> np.ndarray:
+    """Answer by a softmax of the ideal learner's posterior, with inverse temperature `theta`."""
     return history.softmax(theta * history.posterior)
 
 
 def win_stay_lose_sample(history: History) -> np.ndarray:
-    keep = np.take_along_axis(
-        history.likelihood * history.candidates, history.previous[:, None], axis=1
-    )
+    """Keep the previous response as often as it predicts this trial, or sample the posterior."""
+    keep = np.take_along_axis(history.likelihood * history.candidates, history.previous[:, None], 1)
     return keep * history.stay + (1 - keep) * history.pick(history.posterior)
 
 
 def simple_endorser(history: History, rho: np.ndarray) -> np.ndarray:
+    """With chance `rho`, link the nodes forced on to those that then activated, or else stay."""
     return (
         rho * (history.options == history.once("endorsed", lambda: _endorsed(history))[:, None])
         + (1 - rho) * history.stay
@@ -34,29 +41,40 @@ def simple_endorser(history: History, rho: np.ndarray) -> np.ndarray:
 
 
 def _endorsed(history: History) -> np.ndarray:
-    """The previous response, with edges from each node forced on to just the free ones that lit."""
-    space, tested = (
-        history.devices,
-        (history.forced == 1)[:, :, None] & (history.forced == 0)[:, None, :],
-    )
+    """Return the previous response, with edges from each node forced on to just the active free
+    ones.
+
+    Where that would make a loop, the response is left as it was.
+    """
+    tested = (history.forced == 1)[:, :, None] & (history.forced == 0)[:, None, :]
     drawn = tested & history.active[:, None, :]
-    edges = space.edges[history.previous] & ~tested & ~drawn.mT | drawn
-    first, second = np.triu_indices(space.nodes, 1)
-    edited = space.find(np.select([edges[:, first, second], edges[:, second, first]], [0, 1], 2))
+    edges = history.devices.edges[history.previous] & ~tested & ~drawn.mT | drawn
+    first, second = np.triu_indices(history.devices.nodes, 1)
+    edited = history.devices.find(to_states(edges[:, first, second], edges[:, second, first]))
     return np.where(edited < 0, history.previous, edited)
 
 
 def neuraths_ship(history: History, lambda_: np.ndarray, omega: np.ndarray) -> np.ndarray:
+    """Edit the previous response an edge at a time, for `lambda_` steps on average.
+
+    Each step favours the graphs that explain the recent evidence, more strongly as `omega` grows.
+    """
     return after_poisson_steps(history.once("walks", lambda: walks(history, omega), omega), lambda_)
 
 
 def random_edits(history: History, lambda_: np.ndarray) -> np.ndarray:
+    """Edit the previous response as Neurath's ship does, but without regard to the evidence."""
     return neuraths_ship(history, lambda_, np.zeros_like(lambda_))
 
 
 def forgetful_conservative(
     history: History, beta: np.ndarray, gamma: np.ndarray, eta: np.ndarray
 ) -> np.ndarray:
+    """Answer by a softmax, with inverse temperature `beta`, of a belief that fades.
+
+    Before each trial a share `gamma` of the belief returns to the prior. After a set's first trial,
+    the belief in the previous response is weighted by `eta`.
+    """
     belief, rows = (
         history.once("belief", lambda: _forgetful(history, gamma), gamma),
         np.arange(len(beta)),
@@ -70,6 +88,7 @@ def forgetful_conservative(
 
 
 def _forgetful(history: History, gamma: np.ndarray) -> np.ndarray:
+    """Return the fading belief after each trial, as (trials, devices)."""
     prior = history.once(
         "prior", lambda: history.candidates / history.candidates.sum(axis=1, keepdims=True)
     )
@@ -93,29 +112,33 @@ def _needs_every_graph(history: History) -> str | None:
 
 def _needs_interventions(history: History) -> str | None:
     seen = (history.forced == 1).any() and (history.test >= 0).any()
-    return _needs_every_graph(history) or (
-        None if seen else "it needs interventions with seen outcomes"
-    )
+    return None if seen else "it needs interventions with seen outcomes"
 
 
-def _needs_several_trials(history: History) -> str | None:
+def needs_several_trials(history: History) -> str | None:
+    """Return the reason to leave a learner out if no set has a second trial, or else None."""
     return None if history.trial.max() > 1 else "it needs several trials in a set"
 
 
 STEPS = Parameter(0, 500, (0.1, 0.4, 1, 2, 5, 15, 100))
 LEARNERS = [
     Learner(baseline, {}, lapse=False),
-    Learner(stay, {}, why_not=_needs_several_trials),
+    Learner(stay, {}, why_not=needs_several_trials),
     Learner(rational, {"theta": Parameter(0, 1000, (1, 4, 12, 35, 100, 300, 900))}, costly=True),
     Learner(win_stay_lose_sample, {}),
-    Learner(simple_endorser, {"rho": Parameter(0, 1, (0.5,))}, why_not=_needs_interventions),
-    Learner(random_edits, {"lambda_": STEPS}, costly=True, why_not=_needs_every_graph),
+    Learner(
+        simple_endorser,
+        {"rho": Parameter(0, 1, (0.5,))},
+        why_not=_needs_interventions,
+        why_never=_needs_every_graph,
+    ),
+    Learner(random_edits, {"lambda_": STEPS}, costly=True, why_never=_needs_every_graph),
     Learner(
         neuraths_ship,
         {"lambda_": STEPS, "omega": Parameter(0, 500, (0, 0.02, 0.4, 1, 2, 4, 9, 25, 80, 500))},
         costly=True,
         profiled="omega",
-        why_not=_needs_every_graph,
+        why_never=_needs_every_graph,
     ),
     Learner(
         forgetful_conservative,
@@ -126,6 +149,6 @@ LEARNERS = [
         },
         lapse=False,
         costly=True,
-        why_not=_needs_several_trials,
+        why_not=needs_several_trials,
     ),
 ]

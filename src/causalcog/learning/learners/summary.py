@@ -1,4 +1,4 @@
-"""Totals over the learners' fits to each person."""
+"""Sums up the learners' fits to each person."""
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ FIT = ["task", "model", "participant", "trials", "log_likelihood", "bic", "best"
 
 
 def learner_tables(fits: pd.DataFrame, trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Return the tables of totals, winners and parameters, from `LearnerComparison.fit`."""
     fits = fits.rename(columns={"lambda_": "lambda"}).sort_values("task", kind="stable")
     totals = fits.groupby(["task", "model"], sort=False).agg(
         log_likelihood=("log_likelihood", "sum"),
@@ -49,11 +50,9 @@ def learner_tables(fits: pd.DataFrame, trials: pd.DataFrame) -> dict[str, pd.Dat
 
 
 def recovery_table(picks: pd.DataFrame) -> pd.DataFrame:
-    """How often each learner is best for people who were simulated from each."""
+    """Return how often each learner is best for people who were simulated from each."""
     table = picks.groupby(["task", "truth", "model"], sort=False)["best"].agg(
         share="mean", simulated="size"
     )
-    table["low95"], table["high95"] = wilson(
-        table["share"].to_numpy(), table["simulated"].to_numpy()
-    )
+    table["low95"], table["high95"] = wilson(table["share"], table["simulated"])
     return table.reset_index().rename(columns={"model": "picked"})
