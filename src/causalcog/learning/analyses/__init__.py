@@ -1,1 +1,1 @@
-"""The analyses of a learning study, a module each."""
+"""Holds the analyses of a learning study. Each is a folder of its tables, words and figures."""

@@ -1,1 +1,1 @@
-"""The parts that a learning study's figures share."""
+"""Holds the parts that a learning study's figures share."""

@@ -1,4 +1,4 @@
-"""Accuracy by type of device, with a drawing of each: Figure 3A."""
+"""Draws accuracy by type of device, with a drawing of each, as in Nam et al.'s Figure 3A."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ from causalcog.tables import Tables, select
 COLUMNS = 6
 MAX_TYPES = 24
 MAX_POINTS = 200  # participants drawn in one bar
-LIMIT: dict[str, Any] = {
+LIMIT_STYLE: dict[str, Any] = {
     "marker": "D",
     "linestyle": "",
     "mec": "black",
@@ -34,21 +34,14 @@ LIMIT: dict[str, Any] = {
 
 
 def draw_graph(axes: Axes, name: str) -> None:
+    """Draw the type of device that has this name, with its nodes on a circle."""
     nodes, edges = type_drawing(name)
     angles = np.pi / 2 + 2 * np.pi * np.arange(nodes) / nodes + (nodes % 2 == 0) * np.pi / nodes
-    points = np.column_stack([np.cos(angles), np.sin(angles)])
-    axes.scatter(
-        points[:, 0],
-        points[:, 1],
-        s=28,
-        facecolor="white",
-        edgecolor="black",
-        linewidth=0.8,
-        zorder=3,
-    )
+    x, y = np.cos(angles), np.sin(angles)
+    axes.scatter(x, y, s=28, facecolor="white", edgecolor="black", linewidth=0.8, zorder=3)
     arrow = {"arrowstyle": "-|>", "color": "black", "shrinkA": 3, "shrinkB": 3, "mutation_scale": 7}
     for start, end in edges:
-        axes.annotate("", tuple(points[end]), tuple(points[start]), arrowprops=arrow)
+        axes.annotate("", (x[end], y[end]), (x[start], y[start]), arrowprops=arrow)
     axes.set(xlim=(-1.4, 1.4), ylim=(-1.1, 1.3), aspect="equal")
     axes.set_title(
         label(name) if name in TYPE_NAMES.values() else f"{nodes} nodes", size="medium", pad=2
@@ -57,6 +50,7 @@ def draw_graph(axes: Axes, name: str) -> None:
 
 
 def device_figure(tables: Tables) -> Captioned:
+    """Return the figure, with a drawing and a panel of bars for each of the commonest types."""
     accuracy = tables["accuracy"][tables["accuracy"]["device"] != ALL_DEVICES]
     commonest = accuracy.groupby("device")["n"].sum().sort_values(ascending=False, kind="stable")
     drawings = {name: type_drawing(name) for name in commonest.index[:MAX_TYPES]}
@@ -77,45 +71,36 @@ def device_figure(tables: Tables) -> Captioned:
     if len(commonest) > MAX_TYPES:
         bars[-1].plot([], [], " ", label=f"The {MAX_TYPES} commonest of {len(commonest)} types")
     legend_below(figure, *bars, columns=4 if columns > 3 else 3)
-    shown = {name for axes in bars for name in axes.get_legend_handles_labels()[1]}
     caption = (
-        "Accuracy by type of device. Bars are people's means with 95% intervals, and "
-        "dots are individuals."
+        "Accuracy by type of device. Bars are people's means with 95% intervals, "
+        "and dots are individuals."
     )
     if accuracy["source"].eq("model").any():
         caption += (
-            " Circles are the ideal learner as it samples its beliefs, and "
-            "triangles its best guess."
+            " Circles are the ideal learner as it samples its beliefs, "
+            "and triangles its best guess."
         )
-    if any(name.startswith("Limit") for name in shown):
+    if any(entry.get_text().startswith("Limit") for entry in figure.legends[0].texts):
         caption += " Diamonds are its limits with endless trials."
     return Captioned("accuracy_by_device", figure, caption)
 
 
 def _draw_bars(axes: Axes, tables: Tables, device: str) -> None:
+    """Draw one type's panel: a bar for each condition, with individuals and the ideal learner."""
     design = tables["design"].set_index("condition")
     for x, (condition, colour) in enumerate(colours(design.index).items()):
         own = {"device": device, "condition": condition}
         people = select(tables["accuracy"], source="people", **own)
         if people.empty:
             continue
-        axes.bar(
-            x,
-            people["share"],
-            0.8,
-            color=colour,
-            alpha=0.6,
-            linewidth=0,
-            label=wrapped(condition, 22),
-        )
+        axes.bar(x, people["share"], color=colour, alpha=0.6, lw=0, label=wrapped(condition, 22))
         points = select(tables["accuracy_by_participant"], **own)["share"].head(MAX_POINTS)
         scatter = (np.arange(len(points)) * 0.618 % 1 - 0.5) * 0.6  # evenly, without a seed
         axes.plot(x + scatter, points, ".", color=colour, markersize=2.5, alpha=0.6, mew=0)
         intervals(axes, [x], people)
         for source, words, shape in (("model", "sampling", "o"), ("best_guess", "best guess", "^")):
             for share in select(tables["accuracy"], source=source, **own)["share"]:
-                style: dict = MODEL | {"marker": shape}
-                axes.plot(x, share, label=f"Ideal learner, {words}", **style)
+                axes.plot(x, share, label=f"Ideal learner, {words}", marker=shape, **MODEL)
         if len(tables["asymptotes"]) and not design.at[condition, "interventions"]:
             for _, limits in select(tables["asymptotes"], **own).iterrows():
                 _draw_limits(axes, x, limits)
@@ -126,8 +111,9 @@ def _draw_bars(axes: Axes, tables: Tables, device: str) -> None:
 
 
 def _draw_limits(axes: Axes, x: float, limits: pd.Series) -> None:
+    """Mark the limits of accuracy at one bar, side by side if there are two."""
     shown = [("known_parameters", "Limit, parameters known", "black")]
     if pd.notna(limits["independences_only"]):
         shown.append(("independences_only", "Limit, independences only", "0.8"))
     for offset, (column, words, fill) in zip((0.17, -0.17) if shown[1:] else (0,), shown):
-        axes.plot(x + offset, limits[column], mfc=fill, label=words, **LIMIT)
+        axes.plot(x + offset, limits[column], mfc=fill, label=words, **LIMIT_STYLE)

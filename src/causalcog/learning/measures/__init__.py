@@ -1,1 +1,1 @@
-"""What is measured on people's responses, for several analyses to share."""
+"""Takes the measures of people's responses that several analyses share."""

@@ -1,4 +1,4 @@
-"""The tests that people chose, and what each that they could have chosen would teach."""
+"""Finds the tests that people chose, and what each that they could have chosen would teach."""
 
 from collections.abc import Iterator
 
@@ -13,22 +13,20 @@ from causalcog.learning.trials import Coded, by_nodes, code_trials, evidence_hel
 
 
 def chose_tests(trials: pd.DataFrame) -> pd.Series:
-    """The trials of conditions that intervened, and saw the activations."""
+    """Return whether each trial is in a condition that intervened and saw the activations."""
     held = trials["condition"].map(evidence_held(trials))
     forced = pd.Series(intervened(trials), trials.index).groupby(trials["condition"])
     return forced.transform("any") & held.isin(["observations", "both"])
 
 
 def chosen_tests(coded: Coded) -> np.ndarray:
-    """Each trial's, as a position in `all_tests`."""
-    tests = all_tests(coded.nodes)
-    return np.array([tests.index((one.forced_on, one.forced_off)) for one, _, _ in coded.distinct])[
-        coded.number
-    ]
+    """Return the test that each trial made, as a position in `all_tests`."""
+    made = [(setting.forced_on, setting.forced_off) for setting, _, _ in coded.distinct]
+    return np.array([all_tests(coded.nodes).index(test) for test in made])[coded.number]
 
 
 def tests_on_offer(trials: pd.DataFrame, nodes: int) -> np.ndarray:
-    """(trials, tests)."""
+    """Return whether each of `all_tests` was allowed on each trial, as (trials, tests)."""
     which, words = pd.factorize(trials.get("tests", pd.Series("", trials.index)))
     return np.array([allowed_tests(one, nodes) for one in words])[which]
 
@@ -36,7 +34,11 @@ def tests_on_offer(trials: pd.DataFrame, nodes: int) -> np.ndarray:
 def by_parameters(
     coded: Coded, rows: np.ndarray
 ) -> Iterator[tuple[tuple[Setting, ...], np.ndarray]]:
-    """The settings of each kind of device, untouched by any test, and which rows have it."""
+    """Group the trials at `rows` by their device's parameters, whichever test was made.
+
+    Yield each group's settings at the points of the quadrature, with no node forced, and a mask
+    over `rows` of its trials.
+    """
     free = pd.Series([one._replace(forced_on=0, forced_off=0) for one, _, _ in coded.distinct])
     kind, kinds = pd.factorize(free)
     for number in np.unique(kind[coded.number[rows]]):
@@ -44,7 +46,10 @@ def by_parameters(
 
 
 def gains_before(coded: Coded) -> np.ndarray:
-    """(trials, tests), under the ideal learner's belief before each trial."""
+    """Return each test's expected information gain in bits, as (trials, tests).
+
+    It is taken under the ideal learner's belief before each trial.
+    """
     gains = np.empty((len(coded.trial), len(all_tests(coded.nodes))))
     for rows, before, *_ in beliefs(coded):
         for free, own in by_parameters(coded, rows):
@@ -53,26 +58,28 @@ def gains_before(coded: Coded) -> np.ndarray:
 
 
 def information_gain(trials: pd.DataFrame) -> pd.DataFrame:
-    """A row for each trial on which a test was chosen."""
-    held, parts = evidence_held(trials), []
-    for condition, alike in trials[chose_tests(trials)].groupby("condition", sort=False):
-        for nodes, group in by_nodes(alike):
-            coded = code_trials(group, nodes, held[condition])
-            gains, chosen = (
-                np.where(tests_on_offer(group, nodes), gains_before(coded), np.nan),
-                chosen_tests(coded),
-            )
-            kinds = np.array(list(map(kind_of_test, all_tests(nodes))))
-            parts.append(
-                group[["participant", "condition", "set", "trial"]].assign(
-                    nodes=nodes,
-                    chosen=gains[np.arange(len(group)), chosen],
-                    best=np.nanmax(gains, axis=1),
-                    random=np.nanmean(gains, axis=1),
-                    kind=kinds[chosen],
-                    best_test=np.array(list(map(name_of_test, all_tests(nodes))))[
-                        np.nanargmax(gains, axis=1)
-                    ],
-                )
-            )
-    return pd.concat(parts).sort_index()
+    """Return a row for each trial on which a test was chosen.
+
+    It gives the bits expected of the `chosen` test, the `best` on offer and a `random` one.
+    """
+    held = evidence_held(trials)
+    return pd.concat(
+        _gain_table(group, nodes, held[condition])
+        for condition, alike in trials[chose_tests(trials)].groupby("condition", sort=False)
+        for nodes, group in by_nodes(alike)
+    ).sort_index()
+
+
+def _gain_table(trials: pd.DataFrame, nodes: int, evidence: str) -> pd.DataFrame:
+    """Return those rows for trials with one size of device and one kind of evidence."""
+    coded = code_trials(trials, nodes, evidence)
+    gains = np.where(tests_on_offer(trials, nodes), gains_before(coded), np.nan)
+    chosen, best = chosen_tests(coded), np.nanargmax(gains, axis=1)
+    return trials[["participant", "condition", "set", "trial"]].assign(
+        nodes=nodes,
+        chosen=gains[np.arange(len(trials)), chosen],
+        best=np.nanmax(gains, axis=1),
+        random=np.nanmean(gains, axis=1),
+        kind=np.take([kind_of_test(test) for test in all_tests(nodes)], chosen),
+        best_test=np.take([name_of_test(test) for test in all_tests(nodes)], best),
+    )

@@ -1,4 +1,4 @@
-"""Responses that mostly repeat the last one, and at times follow a belief or are random."""
+"""Models responses that mostly repeat the last one, and at times follow a belief or are random."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,10 @@ CHANCE = 1 / len(STATES)
 
 @dataclass(frozen=True)
 class Responders:
-    """The layout of a table of edge responses. Arrays of responses are (runs, its rows)."""
+    """Records who gave each row of a table of edge responses, and which row it follows.
+
+    In its methods, `beliefs` is (rows, states) and an array of responses is (runs, rows).
+    """
 
     person: np.ndarray
     turn: np.ndarray  # how many of its person's rows come before a row
@@ -23,26 +26,30 @@ class Responders:
 
     @classmethod
     def of(cls, edges: pd.DataFrame) -> "Responders":
+        """Read the layout of a table from `edge_responses`."""
         person = pd.Series(pd.factorize(edges["participant"])[0])
-        by_edge = pd.Series(person.index).groupby(
-            [person, edges["set"].to_numpy(), edges["pair"].to_numpy()]
-        )
-        earlier = by_edge.shift(fill_value=-1).to_numpy()
+        same_edge = [person, edges["set"].to_numpy(), edges["pair"].to_numpy()]
+        by_edge = pd.Series(person.index).groupby(same_edge)
         return cls(
-            person.to_numpy(),
-            person.groupby(person).cumcount().to_numpy(),
-            earlier,
-            by_edge.cumcount().to_numpy(),
+            person=person.to_numpy(),
+            turn=person.groupby(person).cumcount().to_numpy(),
+            earlier=by_edge.shift(fill_value=-1).to_numpy(),
+            depth=by_edge.cumcount().to_numpy(),
         )
 
     @property
     def people(self) -> int:
+        """Return the number of people."""
         return self.person.max() + 1
 
     def fit(
         self, beliefs: np.ndarray, responses: np.ndarray, persist: bool = True
     ) -> dict[str, np.ndarray]:
-        """Each (run, person)'s most likely rates. The log likelihood is concave in the mixture."""
+        """Return the best `lapse` and `persistence` and their `log_likelihood`, as (runs, people).
+
+        Persistence is held at 0 unless `persist`. The log likelihood is concave in the mixture, so
+        one start is enough.
+        """
         kept = responses == np.where(self.earlier < 0, NO_EDGE, responses[:, self.earlier])
         chance = np.stack([belief_in(beliefs, one) for one in responses])
         # A row of padding is certain, and so counts for nothing.
@@ -80,6 +87,7 @@ class Responders:
         runs: int,
         rng: np.random.Generator,
     ) -> np.ndarray:
+        """Draw responses, as (runs, rows). `persistence` is each person's chance of repeating."""
         fresh = draw_states(
             np.broadcast_to(with_lapses(beliefs, lapse), (runs, *beliefs.shape)), rng
         )

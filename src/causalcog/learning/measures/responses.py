@@ -1,4 +1,4 @@
-"""One row for each edge response, with the truth and the ideal learner's belief beside it."""
+"""Makes one row for each edge response, with the truth and the ideal learner's belief beside it."""
 
 import numpy as np
 import pandas as pd
@@ -6,7 +6,7 @@ import pandas as pd
 from causalcog.analyses.inputs import Inputs
 from causalcog.learning.devices.graphs import STATES, devices, type_of
 from causalcog.learning.devices.options import candidate_flags
-from causalcog.learning.learners.ideal import BELIEFS, GUESSES
+from causalcog.learning.learners.ideal import BELIEFS, GUESSES, TRUE_GRAPH
 from causalcog.learning.trials import by_nodes, evidence_held, positions
 from causalcog.study.columns import EXPLANATION, pair_names, per_pair
 
@@ -15,10 +15,12 @@ NO_EDGE = STATES.index("none")
 
 
 def edge_responses(trials: pd.DataFrame, replay: pd.DataFrame) -> pd.DataFrame:
-    """`truth`, `response` and `previous` are positions in STATES; `previous` may be -1, unknown.
+    """Return a row for each response about an edge. `replay` is the table that `ideal.replay`
+    makes.
 
+    `truth`, `response` and `previous` are positions in STATES, and `previous` is -1 if unknown.
     `people`, `model`, `best_guess` and `chance` say how likely each was to be right, and the same
-    with `_graph` of the whole graph. The learner's are NaN where it was not replayed.
+    names with `_graph` say so of the whole graph. The learner's are NaN where it was not replayed.
     """
     held, parts = evidence_held(trials), []
     for nodes, group in by_nodes(trials):
@@ -50,7 +52,7 @@ def edge_responses(trials: pd.DataFrame, replay: pd.DataFrame) -> pd.DataFrame:
         )
         parts.append(edges[edges["response"] >= 0])
     edges = pd.concat(parts, ignore_index=True)
-    ideal = _replayed(edges, replay)
+    ideal = replayed(edges, replay)
     return edges.assign(
         **ideal[BELIEFS],
         people=(edges["response"] == edges["truth"]).astype(float),
@@ -64,38 +66,31 @@ def edge_responses(trials: pd.DataFrame, replay: pd.DataFrame) -> pd.DataFrame:
 def _by_chance(
     trials: pd.DataFrame, truth: np.ndarray, nodes: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """How often a guess gets each edge right, and the whole graph."""
-    edges, graphs = (
-        np.full(truth.shape, 1 / len(STATES)),
-        np.full(len(truth), 1 / len(devices(nodes))),
-    )
-    for names, rows in (
-        trials.groupby("candidates").indices.items() if "candidates" in trials else ()
-    ):
+    """Return how often a guess gets each edge right, as (trials, pairs), and each whole graph."""
+    edges = np.full(truth.shape, 1 / len(STATES))
+    graphs = np.full(len(truth), 1 / len(devices(nodes)))
+    candidates = trials.get("candidates", pd.Series(dtype=str))
+    for names, rows in candidates.groupby(candidates).indices.items():
         if names:
             shown = devices(nodes).states[candidate_flags(names, nodes)]
             edges[rows], graphs[rows] = (truth[rows, None] == shown).mean(axis=1), 1 / len(shown)
     return edges, graphs
 
 
-def _replayed(edges: pd.DataFrame, replay: pd.DataFrame) -> pd.DataFrame:
+def replayed(edges: pd.DataFrame, replay: pd.DataFrame) -> pd.DataFrame:
+    """Return the row of `replay` for each row of `edges`, under the evidence that the row names."""
     if replay.empty:
-        return pd.DataFrame(
-            np.nan, edges.index, [*BELIEFS, *GUESSES, "p_true_graph", "best_guess_true_graph"]
-        )
+        return pd.DataFrame(np.nan, edges.index, [*BELIEFS, *GUESSES, *TRUE_GRAPH])
     return edges[[*KEY, "evidence"]].merge(replay, how="left", on=[*KEY, "evidence"])
 
 
 def edges_of(inputs: Inputs) -> pd.DataFrame:
+    """Return a study's edge responses. Analyses share them through `inputs.shared(edges_of)`."""
     return edge_responses(inputs["clean"], inputs["replay"])
 
 
-def model_beliefs(edges: pd.DataFrame, replay: pd.DataFrame) -> np.ndarray:
-    """(edges, states), under the evidence that `edges` names."""
-    return _replayed(edges, replay)[BELIEFS].to_numpy()
-
-
 def belief_in(beliefs: np.ndarray, state: pd.Series | np.ndarray) -> np.ndarray:
+    """Return each row's belief in its own `state`, from beliefs of (rows, states)."""
     return beliefs[np.arange(len(beliefs)), np.asarray(state)]
 
 
@@ -106,5 +101,5 @@ def draw_states(beliefs: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 
 def with_lapses(beliefs: np.ndarray, lapse: np.ndarray | float) -> np.ndarray:
-    """A lapse is a uniform response."""
+    """Return the chance of each state when a share `lapse` of responses are uniform guesses."""
     return (1 - lapse) * beliefs + lapse / len(STATES)

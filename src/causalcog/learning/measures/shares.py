@@ -1,4 +1,4 @@
-"""Shares of responses by group, with bootstrap intervals and differences."""
+"""Computes shares of responses by group, with bootstrap intervals and differences."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,17 +17,25 @@ POOLED, ALL_DEVICES = "(all)", "all"
 
 @dataclass(frozen=True)
 class Shares:
+    """Holds each group's share, and its value in every resample."""
+
     groups: pd.DataFrame  # the grouping columns, then `n` and `share`
     draws: np.ndarray  # (resamples, groups)
 
     def table(self) -> pd.DataFrame:
-        """Where everyone agrees, resampling says nothing of the error, so there is no interval."""
+        """Return the groups with 95% intervals.
+
+        Where everyone agrees, resampling says nothing of the error, so there is no interval.
+        """
         ends = percentile_intervals(self.draws, 95)
         agreed = ends["high95"] - ends["low95"] < 1e-9
         return self.groups.assign(**{k: np.where(agreed, np.nan, v) for k, v in ends.items()})
 
     def differences(self, factor: str, order: list[str]) -> pd.DataFrame:
-        """Each level of `factor` minus each later one, with the other columns held equal."""
+        """Return each level of `factor` minus each later one in `order`, with 95% intervals.
+
+        The other grouping columns are held equal.
+        """
         groups = self.groups.reset_index(names="number")
         rest = [name for name in self.groups if name not in (factor, "n", "share")]
         paired = groups.merge(groups, on=rest, suffixes=("", "_other"))
@@ -43,15 +51,18 @@ class Shares:
 
 @dataclass(frozen=True)
 class Bootstrap:
+    """Resamples participants, to put intervals on shares."""
+
     resamples: int
     rng: np.random.Generator
 
     @classmethod
     def of(cls, inputs: Inputs) -> Self:
+        """Return a bootstrap with an analysis's own seed and number of resamples."""
         return cls(inputs.settings["resamples"], inputs.rng())
 
     def shares(self, rows: pd.DataFrame, by: list[str]) -> Shares:
-        """The mean of `hit` in each group, with participants resampled."""
+        """Return the mean of the column `hit` in each group of `by`, resampling people."""
         grouped = rows.groupby(by, observed=True)
         groups = grouped["hit"].agg(n="size", share="mean").reset_index()
         groups = groups.astype(dict.fromkeys(groups.select_dtypes("category"), "str"))
@@ -70,7 +81,11 @@ class Bootstrap:
 
 
 def _expansion(people: np.ndarray) -> np.ndarray:
-    """Resamples of few people spread too little (Hesterberg, 2015), and one shows no spread."""
+    """Return the factor that widens the resamples of a group of so many people.
+
+    Resamples of few people spread too little (Hesterberg, 2015). One person shows no spread, so the
+    factor is then NaN.
+    """
     df = np.where(people > 1, people - 1, np.nan)
     return np.sqrt(people / df) * stdtrit(df, 0.975) / ndtri(0.975)
 
@@ -78,9 +93,10 @@ def _expansion(people: np.ndarray) -> np.ndarray:
 def by_source(
     rows: pd.DataFrame, keep: list[str], sources: Sequence[str] = ("people", "model")
 ) -> pd.DataFrame:
-    """Stack those columns into `source` and `hit`."""
+    """Stack the columns `sources` into two: `source` for the name and `hit` for the value.
+
+    The participant, the condition and the columns in `keep` are kept. Missing values are dropped.
+    """
     ids = list(dict.fromkeys(["participant", "condition", *keep]))
-    stacked = rows.astype(dict.fromkeys(rows[ids].select_dtypes("str"), "category"))
-    return stacked.melt(ids, list(sources), var_name="source", value_name="hit").dropna(
-        subset="hit"
-    )
+    compact = rows.astype(dict.fromkeys(rows[ids].select_dtypes("str"), "category"))
+    return compact.melt(ids, list(sources), "source", "hit").dropna(subset="hit")

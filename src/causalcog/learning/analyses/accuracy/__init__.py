@@ -1,1 +1,1 @@
-"""How often people, and the ideal learner in expectation, get an edge right."""
+"""Measures how often people, and the ideal learner in expectation, get an edge right."""

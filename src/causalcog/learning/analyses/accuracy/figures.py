@@ -1,4 +1,4 @@
-"""Draws the figures of the section "Accuracy"."""
+"""Draws accuracy by trial and by type of device."""
 
 from collections.abc import Iterator
 
@@ -20,6 +20,7 @@ from causalcog.tables import select
 
 
 def figures(inputs: Inputs) -> Iterator[Captioned]:
+    """Yield accuracy by trial, if there are several, and then accuracy by type of device."""
     if (by_trial := inputs["accuracy_by_trial"])["trial"].nunique() > 1:
         palette = colours(inputs.design.conditions_in_order)
         sources, figure = (

@@ -1,4 +1,4 @@
-"""Computes the tables of the section "Accuracy"."""
+"""Computes the accuracy of people, the ideal learner and chance, by condition, device and trial."""
 
 import pandas as pd
 
@@ -14,10 +14,12 @@ SOURCES = {
 
 
 def analyse(inputs: Inputs) -> Results:
+    """Return the tables of accuracy for a study's edge responses."""
     return accuracy_tables(inputs.shared(edges_of), Bootstrap.of(inputs))
 
 
 def accuracy_tables(edges: pd.DataFrame, bootstrap: Bootstrap) -> dict[str, pd.DataFrame]:
+    """Return the shares of edges, and of whole graphs, that each source got right."""
     rows = by_source(edges, ["device", "trial", "nodes", "last"], [*SOURCES, "chance"])
 
     def by(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:

@@ -1,11 +1,11 @@
-"""Words the section "Accuracy" from its tables."""
+"""Says how accurate people were, beside chance and the ideal learner."""
 
 import numpy as np
 import pandas as pd
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.grammar import listed
-from causalcog.learning.figures.charts import in_condition
+from causalcog.learning.figures.charts import MAX_LISTED, in_condition
 from causalcog.learning.measures.shares import ALL_DEVICES, POOLED
 from causalcog.presentation.findings import Findings, Headline, Place
 from causalcog.presentation.prose import PERCENT
@@ -17,10 +17,10 @@ TABLES = {
     "graph_accuracy": "Of the whole graph, on the last trial of a set",
     "final_accuracy": "On the last trial of a set",
 }
-MAX_LISTED = 4  # conditions in a sentence
 
 
 def findings(inputs: Inputs) -> Findings:
+    """Yield a headline on the accuracy of edges, and one on that of whole graphs."""
     overall, conditions = (
         select(inputs["accuracy"], device=ALL_DEVICES),
         inputs.design.conditions_in_order,
@@ -45,6 +45,8 @@ def findings(inputs: Inputs) -> Findings:
 
 
 def _sentence(rows: pd.DataFrame, conditions: list[str], verb: str, place: Place) -> Headline:
+    """Word the shares of people, chance and the ideal learner, as a range if they are many."""
+
     def shares(source: str, interval: bool = False) -> str:
         own = select(rows, source=source).set_index("condition", drop=False)
         own = own.loc[[name for name in conditions if name in own.index]]
@@ -70,6 +72,7 @@ def _sentence(rows: pd.DataFrame, conditions: list[str], verb: str, place: Place
 
 
 def methods(inputs: Inputs) -> str:
+    """Return the sentence on how the intervals for shares were made."""
     return (
         "Outside the table of means, intervals for shares are percentile intervals from "
         f"{inputs.settings['resamples']:,} resamples of participants, expanded for the number of "

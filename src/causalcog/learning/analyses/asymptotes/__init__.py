@@ -1,1 +1,1 @@
-"""The accuracy that endless trials without interventions would allow."""
+"""Finds the accuracy that endless trials without interventions would allow."""

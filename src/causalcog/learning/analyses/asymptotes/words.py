@@ -1,4 +1,4 @@
-"""Words the section "Limits of accuracy" from its tables."""
+"""Gives the title and the table's caption for the limits of accuracy."""
 
 TITLE = "Limits of accuracy"
 TABLES = {"asymptotes": "The accuracy that endless trials without interventions would allow"}

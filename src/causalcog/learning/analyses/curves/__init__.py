@@ -1,1 +1,1 @@
-"""The fitted learning curves, and whether they could have produced the data."""
+"""Reports the fitted learning curves, and whether they could have produced the data."""

@@ -1,4 +1,4 @@
-"""Draws the figures of the section "Learning curves"."""
+"""Draws the checks of the learning curves: their fit to the data, and the mixing of the chains."""
 
 from collections.abc import Iterator
 
@@ -18,6 +18,7 @@ from causalcog.tables import select
 
 
 def figures(inputs: Inputs) -> Iterator[Captioned]:
+    """Yield observed against replicated accuracy, for up to 16 conditions, and the rank plots."""
     conditions = inputs.design.conditions_in_order[:16]
     figure = new_figure(0.5 + 2 * -(-len(conditions) // 4), 7 if len(conditions) > 1 else 4.6)
     axes = panels(figure, len(conditions), 4, sharey=True)

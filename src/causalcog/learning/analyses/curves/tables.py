@@ -1,4 +1,4 @@
-"""Computes the tables of the section "Learning curves"."""
+"""Summarises the posterior of the learning curves, and checks it against the data."""
 
 from collections.abc import Callable
 from itertools import combinations
@@ -20,6 +20,7 @@ REQUIRES = ("curves",)
 
 
 def analyse(inputs: Inputs) -> Results:
+    """Return the tables of the curves, their slopes' differences, their checks and parameters."""
     posterior, priors, rng = (
         load_posterior(inputs.posterior),
         inputs.settings["priors"],
@@ -44,6 +45,7 @@ def analyse(inputs: Inputs) -> Results:
 
 
 def slope_differences(slopes: np.ndarray, conditions: list[str]) -> pd.DataFrame:
+    """Return each condition's slope minus each later one's, with an equal-tailed 95% interval."""
     rows = []
     for (a, condition), (b, other) in combinations(enumerate(conditions), 2):
         gap = slopes[:, a] - slopes[:, b]
@@ -52,7 +54,10 @@ def slope_differences(slopes: np.ndarray, conditions: list[str]) -> pd.DataFrame
 
 
 def widening(posterior: xr.Dataset, scores: Scores, rng: np.random.Generator) -> Widening:
-    """People repeat their answers within a set, which the binomial takes for new evidence."""
+    """Return what widens draws of the posterior to the covariance clustered by participant.
+
+    People repeat their answers within a set, which the binomial takes for new evidence.
+    """
     shared = np.column_stack([pooled(posterior["intercept"]), pooled(posterior["slope"])])
     rows, z = scores.rows, coordinates(shared, rng)
     design = np.column_stack([np.ones(len(rows)), scores.trial_by_condition])
@@ -67,9 +72,10 @@ def widening(posterior: xr.Dataset, scores: Scores, rng: np.random.Generator) ->
 def curve_table(
     posterior: xr.Dataset, scores: Scores, widen: Callable[[np.ndarray], np.ndarray]
 ) -> pd.DataFrame:
-    """Participants' mean accuracy, with its credible interval. Trial 0 is the shared intercept.
+    """Return participants' mean accuracy by condition and trial, with its credible interval.
 
-    `participants_low` and `_high` span the middle 95% of people. They are no credible interval.
+    Trial 0 is the shared intercept. `participants_low` and `participants_high` span the middle 95%
+    of people, and are no credible interval.
     """
     start = pooled(posterior["intercept"])[:, None] + pooled(posterior["effect"])
 
@@ -97,7 +103,7 @@ def curve_table(
 
 
 def check_table(posterior: xr.Dataset, scores: Scores, rng: np.random.Generator) -> pd.DataFrame:
-    """Observed accuracy by condition and trial, beside that of data replicated from the fit."""
+    """Return observed accuracy by condition and trial, beside that of replicated data."""
     rows = []
     thinned = posterior.isel(draw=slice(None, None, max(1, posterior.sizes["draw"] // 100)))
     start = pooled(thinned["intercept"])[:, None] + pooled(thinned["effect"])

@@ -1,8 +1,8 @@
-"""Words the section "Learning curves" from its tables."""
+"""Says where the learning curves start and end, and how well they fit."""
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.grammar import listed
-from causalcog.learning.figures.charts import in_condition
+from causalcog.learning.figures.charts import MAX_LISTED, in_condition
 from causalcog.presentation.findings import Caution, Findings, Headline, Place
 from causalcog.presentation.prose import PERCENT
 from causalcog.report import stan_words
@@ -14,10 +14,10 @@ TABLES = {
     "diagnostics": "Convergence",
     "parameters": "Parameters, and the prior probability of so extreme a value",
 }
-MAX_LISTED = 4  # conditions in a sentence
 
 
 def findings(inputs: Inputs) -> Findings:
+    """Yield the curves' ends, then sentences on convergence, the priors and any misfit."""
     curves, checks = inputs["curves"], inputs["curve_checks"]
     last = curves.iloc[1:].groupby("condition").tail(1).sort_values("accuracy")
     ends = [
@@ -35,15 +35,15 @@ def findings(inputs: Inputs) -> Findings:
     worst = 100 * (checks["observed"] - checks["expected"]).abs().max()
     yield (
         f"The curves are straight lines in logits. Of {len(checks)} observed accuracies, "
-        f"{checks['outside'].sum()} lie outside their 95% predictive interval, and "
-        f"the largest gap is "
-        f"{worst:.1f} points."
+        f"{checks['outside'].sum()} lie outside their 95% predictive interval, "
+        f"and the largest gap is {worst:.1f} points."
     )
     if checks["misfit"].any():
         yield Caution(words="the learning curves misfit in places")
 
 
 def methods(inputs: Inputs) -> str:
+    """Return the sentences on the regression, its priors and how it was sampled."""
     priors = inputs.settings["priors"]
     repeats = "Their posterior was widened to the covariance clustered by participant."
     if inputs.settings["repeated_measures"] == "ignore":

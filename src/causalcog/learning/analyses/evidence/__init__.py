@@ -1,1 +1,1 @@
-"""Do people who see both kinds of evidence use both, or the explanations alone?"""
+"""Asks whether people who see both kinds of evidence use both, or the explanations alone."""

@@ -1,4 +1,4 @@
-"""Draws the figures of the section "Which evidence people used"."""
+"""Draws which evidence describes each person better, and how simulated people are classed."""
 
 from collections.abc import Iterator
 
@@ -18,11 +18,14 @@ from causalcog.tables import select
 
 
 def figures(inputs: Inputs) -> Iterator[Captioned]:
+    """Yield one figure, with the participants on the left and simulated people on the right."""
     figure = new_figure(3.1)
     left, right = figure.subplots(1, 2, width_ratios=[3, 2])
-    lead = np.sort(select(inputs["evidence_by_participant"], method="persistence")["difference"])
+    differences = np.sort(
+        select(inputs["evidence_by_participant"], method="persistence")["difference"]
+    )
     palette = {"explanations": PALETTE[1], "both": PALETTE[2]}
-    for colour, part in zip(palette.values(), (lead.clip(0), lead.clip(max=0))):
+    for colour, part in zip(palette.values(), (differences.clip(0), differences.clip(max=0))):
         left.stairs(part, fill=True, color=colour)
     left.axhline(0, color=GREY, linewidth=0.6)
     left.locator_params("x", integer=True)

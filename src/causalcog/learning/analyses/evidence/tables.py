@@ -1,4 +1,4 @@
-"""Computes the tables of the section "Which evidence people used"."""
+"""Compares two ideal learners on each person: one sees explanations alone, and one sees both."""
 
 import numpy as np
 import pandas as pd
@@ -6,8 +6,9 @@ from scipy.optimize import minimize_scalar
 from scipy.special import stdtrit
 
 from causalcog.analyses.inputs import Inputs, Results
+from causalcog.learning.learners.ideal import BELIEFS
 from causalcog.learning.measures.persistence import Responders
-from causalcog.learning.measures.responses import belief_in, edges_of, model_beliefs, with_lapses
+from causalcog.learning.measures.responses import belief_in, edges_of, replayed, with_lapses
 from causalcog.tables import select
 
 REQUIRES = ("replay",)
@@ -21,18 +22,24 @@ TIE = 1e-3  # a pure guesser fits both learners alike, up to the precision of th
 
 
 def why_not(inputs: Inputs) -> str | None:
+    """Return the reason to leave this analysis out if no one saw both kinds, or else None."""
     if not inputs.shared(edges_of)["evidence"].eq("both").any():
         return "No condition saw both observations and explanations."
     return None
 
 
 def rival_beliefs(edges: pd.DataFrame, replay: pd.DataFrame) -> dict[str, np.ndarray]:
-    return {rival: model_beliefs(edges.assign(evidence=rival), replay) for rival in RIVALS}
+    """Return the ideal learner's beliefs under each of `RIVALS`, as (edge responses, states)."""
+    return {one: replayed(edges.assign(evidence=one), replay)[BELIEFS].to_numpy() for one in RIVALS}
 
 
 def score(
     people: Responders, beliefs: np.ndarray, responses: np.ndarray, method: str
 ) -> dict[str, np.ndarray]:
+    """Fit one learner's beliefs to responses of (runs, rows), by one of `METHODS`.
+
+    The result holds `log_likelihood` and the fitted rates, each as (runs, people).
+    """
     if method != "shared_lapse":
         return people.fit(beliefs, responses, persist=method == "persistence")
     scores, lapses = [], []
@@ -44,6 +51,7 @@ def score(
 
 
 def analyse(inputs: Inputs) -> Results:
+    """Return the comparison for each person, its totals by method, and its recovery check."""
     edges = select(inputs.shared(edges_of), evidence="both")
     people, beliefs, parts = Responders.of(edges), rival_beliefs(edges, inputs["replay"]), []
     for method in METHODS:
@@ -88,8 +96,11 @@ def analyse(inputs: Inputs) -> Results:
 def recovery(
     edges: pd.DataFrame, replay: pd.DataFrame, rng: np.random.Generator, scorers: dict
 ) -> pd.DataFrame:
-    """How each method classes simulated people, whose learner is known. They see these trials,
-    and repeat their answers as often as these people did."""
+    """Return how each method classes simulated people, whose learner is known.
+
+    They see these trials, and repeat their answers as often as these people did. `scorers` maps
+    each method's name to a function like `score`.
+    """
     edges = edges[edges["participant"].isin(edges["participant"].unique()[:MAX_SIMULATED])]
     people, beliefs, rows = Responders.of(edges), rival_beliefs(edges, replay), []
     for truth in RIVALS:

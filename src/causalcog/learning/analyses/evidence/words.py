@@ -1,4 +1,4 @@
-"""Words the section "Which evidence people used" from its tables."""
+"""Says which evidence describes people better, and what ignoring repeated answers would change."""
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.grammar import counted
@@ -14,6 +14,7 @@ TABLES = {
 
 
 def findings(inputs: Inputs) -> Findings:
+    """Yield the verdict with repeated answers allowed for, and then the count without."""
     row = select(inputs["evidence"], method="persistence").iloc[0]
     verdict = "The data do not say which evidence people used"
     if is_clear(row):
@@ -23,24 +24,21 @@ def findings(inputs: Inputs) -> Findings:
     yield Headline(
         Place.EVIDENCE,
         f"{verdict}: of the {row['participants']} who saw both kinds, "
-        f"{row['favours_explanations']} "
-        f"fit explanations alone better and {row['favours_both']} fit "
-        f"both{f' ({tied} tie)' * bool(tied)}, and the log likelihood of explanations alone "
-        f"minus both is {Scale(digits=1).difference(row)}.",
+        f"{row['favours_explanations']} fit explanations alone better "
+        f"and {row['favours_both']} fit both{f' ({tied} tie)' * bool(tied)}, and the log "
+        f"likelihood of explanations alone minus both is {Scale(digits=1).difference(row)}.",
     )
     plain = select(inputs["evidence"], method="shared_lapse").iloc[0]
     yield (
-        f"That allows for people keeping their last answer, as they are fitted to "
-        f"{row['persistence_both']:.0%} "
-        f"of the time. Ignoring it would class "
-        f"{counted(plain['favours_explanations'], 'participant')} "
-        "as using explanations alone."
+        "That allows for people keeping their last answer, as they are fitted to "
+        f"{row['persistence_both']:.0%} of the time. Ignoring it would class "
+        f"{counted(plain['favours_explanations'], 'participant')} as using explanations alone."
     )
 
 
 def methods(inputs: Inputs) -> str:
+    """Return the sentence on how the sources of evidence were compared."""
     return (
         "Sources of evidence were compared by the likelihood of each edge response, "
-        "with a lapse rate "
-        "and a probability of keeping the last answer fitted to each person."
+        "with a lapse rate and a probability of keeping the last answer fitted to each person."
     )

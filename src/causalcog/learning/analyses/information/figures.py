@@ -1,4 +1,4 @@
-"""Draws the figures of the section "What people's tests could teach"."""
+"""Draws the expected information gain of chosen, best and random tests."""
 
 from collections.abc import Iterator
 
@@ -11,6 +11,7 @@ from causalcog.tables import select
 
 
 def figures(inputs: Inputs) -> Iterator[Captioned]:
+    """Yield the gains by trial, with a panel for each size of device."""
     sizes = inputs["information_by_trial"].groupby("nodes")
     figure = new_figure(2.9, 7 if len(sizes) > 1 else 4.6)
     axes = panels(figure, len(sizes), 4, sharey=True)

@@ -1,4 +1,4 @@
-"""Words the section "What people's tests could teach" from its tables."""
+"""Says how informative people's tests were, and which kinds they chose most."""
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.grammar import listed
@@ -13,11 +13,11 @@ TABLES = {
 
 
 def findings(inputs: Inputs) -> Findings:
+    """Yield a headline on the mean gains, and a sentence on the three commonest kinds of test."""
     chosen, best, random = inputs["information"][TESTS].mean()
     yield Headline(
         Place.INFORMATION,
-        f"People's tests were expected to teach {chosen:.2f} bits each, "
-        f"against {best:.2f} for "
+        f"People's tests were expected to teach {chosen:.2f} bits each, against {best:.2f} for "
         f"the best test that they could have chosen and {random:.2f} for a random one.",
     )
     kinds = inputs["information"]["kind"].value_counts(normalize=True).head(3)

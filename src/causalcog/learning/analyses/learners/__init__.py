@@ -1,1 +1,1 @@
-"""Which simple learner describes each person's judgments, and their choice of tests."""
+"""Finds which simple learner describes each person's judgments, and their choice of tests."""

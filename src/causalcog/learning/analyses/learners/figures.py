@@ -1,4 +1,4 @@
-"""Draws the figures of the section "Which learner describes each person"."""
+"""Draws the share of people whom each learner describes best."""
 
 from collections.abc import Iterator
 
@@ -25,6 +25,7 @@ MAX_CONDITIONS = 9  # in the figure
 
 
 def figures(inputs: Inputs) -> Iterator[Captioned]:
+    """Yield the shares with a panel for each task, by condition if there are few enough."""
     counts, conditions = inputs["learners_by_condition"], inputs.design.conditions_in_order
     shown = (
         [one for one in conditions if one in set(counts["condition"])]

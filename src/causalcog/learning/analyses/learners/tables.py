@@ -1,4 +1,4 @@
-"""Computes the tables of the section "Which learner describes each person"."""
+"""Sums up the fits that earlier jobs made of each learner to each person."""
 
 import pandas as pd
 
@@ -10,15 +10,14 @@ REQUIRES = ("replay",)
 
 
 def why_not(inputs: Inputs) -> str | None:
+    """Return the reason to leave this analysis out if nothing was fitted, or else None."""
     return None if len(inputs.parts) else "No learner that was asked for applies to this design."
 
 
 def analyse(inputs: Inputs) -> Results:
-    learners, asked = (
-        with_own_learners(inputs.settings["learners"]),
-        inputs.settings["fit_learners"],
-    )
-    reasons = LearnerComparison.of(inputs["clean"], learners, asked).left_out
-    rows = [(*learner, why) for learner, why in reasons.items()]
+    """Return the summaries of the fits, and a table of the learners left out with the reasons."""
+    learners = with_own_learners(inputs.settings["learners"])
+    comparison = LearnerComparison.of(inputs["clean"], learners, inputs.settings["fit_learners"])
+    rows = [(*learner, why) for learner, why in comparison.left_out.items()]
     left_out = pd.DataFrame(rows, columns=["task", "model", "reason"], dtype=str)
     return learner_tables(inputs.parts, inputs["clean"]) | {"learners_left_out": left_out}

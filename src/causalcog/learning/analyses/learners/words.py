@@ -1,4 +1,4 @@
-"""Words the section "Which learner describes each person" from its tables."""
+"""Says which learner describes the most people, and which learners were not fitted."""
 
 import numpy as np
 import pandas as pd
@@ -19,12 +19,12 @@ TASKS = {"judgment": "judgments", "test": "choices of test"}
 ENOUGH_TRIALS = 8  # with fewer, BIC charges under 2 for a parameter, which chance alone repays
 
 
-def _closest(learners: pd.DataFrame, what: str) -> str:
+def _winner_sentence(learners: pd.DataFrame, what: str) -> str:
+    """Say which learner describes the most people, and whether it clearly beats the next."""
     rows = learners.sort_values("best_for", ascending=False, kind="stable")
-    most, people = rows["best_for"].iloc[0], counted(rows["participants"].iloc[0], "participant")
-    text = (
-        f"{label(rows['model'].iloc[0])} best describes the {what} of {_people(most)} of {people}"
-    )
+    winner, most, total = rows.iloc[0][["model", "best_for", "participants"]]
+    people = counted(total, "participant")
+    text = f"{label(winner)} best describes the {what} of {_people(most)} of {people}"
     if len(rows) > 1 and (second := rows["best_for"].iloc[1]):
         # The sign test, among those whom either describes.
         clear = 2 * bdtr(round(second), round(most + second), 0.5) < 0.05
@@ -36,6 +36,7 @@ def _closest(learners: pd.DataFrame, what: str) -> str:
 
 
 def findings(inputs: Inputs) -> Findings:
+    """Yield the best learner for each task, unless trials are too few, and then the caveats."""
     scored = inputs["learners_by_participant"].groupby("task")["trials"].median()
     for task, rows in inputs["learners"].groupby("task"):
         if scored[task] < ENOUGH_TRIALS:
@@ -44,7 +45,7 @@ def findings(inputs: Inputs) -> Findings:
                 f"has {scored[task]:g} that could be scored."
             )
         else:
-            yield Headline(Place.LEARNERS, _closest(rows, TASKS[task]))
+            yield Headline(Place.LEARNERS, _winner_sentence(rows, TASKS[task]))
     yield (
         "A count means little where learners mimic one another, which the target `recovery` shows."
     )
@@ -53,11 +54,12 @@ def findings(inputs: Inputs) -> Findings:
 
 
 def _people(count: float) -> str:
-    """A person whom several learners describe equally well is shared among them."""
+    """Format a count of people. It may be fractional, since learners that tie share a person."""
     return f"{count:.1f}".removesuffix(".0")
 
 
 def methods(inputs: Inputs) -> str:
+    """Return the sentences on how the learners were fitted and compared."""
     return (
         "Bounded learners were fitted to each person by maximum likelihood, and compared by BIC. A "
         "response that was partial or had a loop was not scored, and left the learner's last "

@@ -1,1 +1,1 @@
-"""What people and the ideal learner make of the edge in "Y, but not because of X"."""
+"""Shows what people and the ideal learner make of the edge in "Y, but not because of X"."""

@@ -1,4 +1,4 @@
-"""Draws the figures of the section "The named edge after a negative explanation"."""
+"""Draws the responses for the edge between X and Y after a negative explanation."""
 
 from collections.abc import Iterator
 
@@ -9,6 +9,7 @@ from causalcog.tables import select
 
 
 def figures(inputs: Inputs) -> Iterator[Captioned]:
+    """Yield the shares of no edge and of the reverse edge, with a panel for each template."""
     shares, palette = inputs["named_edge"], colours(inputs.design.conditions_in_order)
     shown = {name: colour for name, colour in palette.items() if shares["condition"].eq(name).any()}
     titles = {

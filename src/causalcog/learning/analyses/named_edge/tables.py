@@ -1,4 +1,4 @@
-"""Computes the tables of the section "The named edge after a negative explanation"."""
+"""Computes the shares of each response for the edge that a negative explanation names."""
 
 import pandas as pd
 
@@ -11,15 +11,18 @@ REQUIRES = ("replay",)
 
 
 def why_not(inputs: Inputs) -> str | None:
+    """Return the reason to leave this analysis out if no such edge was answered, or else None."""
     rows = after_denials(inputs.shared(edges_of))
     return None if (rows["has_x"] & rows["has_y"]).any() else "No negative explanation was shown."
 
 
 def analyse(inputs: Inputs) -> Results:
+    """Return the tables on the named edge for a study's edge responses."""
     return named_edge_tables(inputs.shared(edges_of), Bootstrap.of(inputs))
 
 
 def named_edge_tables(edges: pd.DataFrame, bootstrap: Bootstrap) -> Results:
+    """Return the shares that drew X to Y, Y to X or neither, and factual minus counterfactual."""
     rows = after_denials(edges).query("has_x and has_y")
     states = {
         "forward": leaving(rows["x_first"]),

@@ -1,4 +1,4 @@
-"""Words the section "The named edge after a negative explanation" from its tables."""
+"""Says how often people reverse the edge that a negative explanation denies."""
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.grammar import listed
@@ -15,6 +15,7 @@ TABLES = {
 
 
 def findings(inputs: Inputs) -> Findings:
+    """Yield how much more often people reverse it when both nodes were active than neither."""
     rows = select(inputs["named_edge_differences"], source="people", answer="reverse")
     if parts := [
         f"{PERCENT.difference(row)}{in_condition(row['condition'])}" for _, row in rows.iterrows()

@@ -1,1 +1,1 @@
-"""The ideal learner's beliefs after every trial."""
+"""Records the ideal learner's beliefs after every trial."""

@@ -1,1 +1,1 @@
-"""Changes to and from the correct edge, beside what accuracy alone would give."""
+"""Counts changes to and from the correct edge, beside what accuracy alone would give."""

@@ -1,4 +1,4 @@
-"""Draws the figures of the section "Switches to and from the correct edge"."""
+"""Draws the rates of switching to and from the correct edge, with their baselines."""
 
 from collections.abc import Iterator
 
@@ -12,6 +12,7 @@ from causalcog.tables import select
 
 
 def figures(inputs: Inputs) -> Iterator[Captioned]:
+    """Yield the rates among all responses, beside those among responses that could switch."""
     figure, switches = new_figure(2.9), inputs["switches"]
     axes, palette = panels(figure, 2, 2), colours(inputs.design.conditions_in_order)
     ticks = {switch: label(switch) for switch in switches["switch"].unique()}

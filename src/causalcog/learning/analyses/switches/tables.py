@@ -1,4 +1,4 @@
-"""Computes the tables of the section "Switches to and from the correct edge"."""
+"""Computes how often people leave or find the correct edge, and what accuracy alone predicts."""
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from causalcog.learning.measures.shares import Bootstrap, Shares
 
 
 def why_not(inputs: Inputs) -> str | None:
+    """Return the reason to leave this analysis out if no response could switch, or else None."""
     edges = inputs.shared(edges_of)
     return (
         None
@@ -18,13 +19,17 @@ def why_not(inputs: Inputs) -> str | None:
 
 
 def analyse(inputs: Inputs) -> Results:
+    """Return the tables of switches for a study's edge responses."""
     return switch_tables(
         inputs.shared(edges_of), Bootstrap.of(inputs), inputs.design.conditions_in_order
     )
 
 
 def switch_tables(edges: pd.DataFrame, bootstrap: Bootstrap, conditions: list[str]) -> Results:
-    """Among all responses, and among those that could switch that way."""
+    """Return the rates of switching, and their differences between conditions.
+
+    Each rate is given among all responses, and among those that could switch that way.
+    """
     edges = edges[edges["previous"] >= 0]
     was_right, is_right = edges["previous"] == edges["truth"], edges["people"] == 1
     switches = {
@@ -53,11 +58,11 @@ def switch_tables(edges: pd.DataFrame, bootstrap: Bootstrap, conditions: list[st
 
 
 def _with_baseline(everything: Shares) -> tuple[Shares, np.ndarray]:
-    """The rates, and under them and each resample those of responders who differ only in accuracy.
+    """Return the rates, and those expected of responders who differ only in accuracy.
 
-    All such responders redraw an answer equally often, and are then right as often as their
-    condition is. Their chances of leaving and of finding the right edge sum to the rate of
-    redrawing.
+    The expected rates are (1 + resamples, rates), with those for the data first. All such
+    responders redraw an answer equally often, and are then right as often as their condition is.
+    Their chances of leaving and of finding the right edge sum to the rate of redrawing.
     """
     groups, values = everything.groups, np.vstack([everything.groups["share"], everything.draws])
     is_rate, could = (

@@ -1,4 +1,4 @@
-"""Words the section "Switches to and from the correct edge" from its tables."""
+"""Says how often people switch, and how much of a difference accuracy alone would explain."""
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.presentation.findings import Findings
@@ -12,6 +12,7 @@ MAX_PAIRS = 3  # in a sentence
 
 
 def findings(inputs: Inputs) -> Findings:
+    """Yield each rate if there is one condition, or the differences if there are a few."""
     subjects = {
         "correct_to_incorrect": "left a correct edge",
         "incorrect_to_correct": "put a wrong one right",

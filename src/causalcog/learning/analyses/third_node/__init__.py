@@ -1,1 +1,1 @@
-"""Edges to a third node Z after "Y, but not because of X", with conditions pooled."""
+"""Shows the edges to a third node Z after "Y, but not because of X", with conditions pooled."""

@@ -1,4 +1,4 @@
-"""Draws the figures of the section "The third node after a negative explanation"."""
+"""Draws the responses for the edges to a third node after a negative explanation."""
 
 from collections.abc import Iterator
 
@@ -8,6 +8,7 @@ from causalcog.presentation.plotting import PALETTE, Captioned, legend_below, ne
 
 
 def figures(inputs: Inputs) -> Iterator[Captioned]:
+    """Yield the shares of each response, with one panel for Z and X and one for Z and Y."""
     figure = new_figure(2.8)
     axes = panels(figure, 2, 2, sharey=True)
     for panel, (node, role) in zip(

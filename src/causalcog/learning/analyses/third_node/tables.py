@@ -1,4 +1,4 @@
-"""Computes the tables of the section "The third node after a negative explanation"."""
+"""Computes the shares of each response for the edges between a third node and X or Y."""
 
 import pandas as pd
 
@@ -11,6 +11,7 @@ REQUIRES = ("replay",)
 
 
 def why_not(inputs: Inputs) -> str | None:
+    """Return the reason to leave this analysis out if no such edge was answered, or else None."""
     rows = after_denials(inputs.shared(edges_of))
     if not (rows["has_y"] & ~rows["has_x"]).any():
         return "No negative explanation was shown for a device with a third node."
@@ -18,10 +19,12 @@ def why_not(inputs: Inputs) -> str | None:
 
 
 def analyse(inputs: Inputs) -> Results:
+    """Return the tables on the third node for a study's edge responses."""
     return third_node_tables(inputs.shared(edges_of), Bootstrap.of(inputs))
 
 
 def third_node_tables(edges: pd.DataFrame, bootstrap: Bootstrap) -> Results:
+    """Return the share of each response, and that of each edge from Z minus its reverse."""
     rows, parts = after_denials(edges), []
     for node, other in ("xy", "yx"):
         with_z = rows[rows[f"has_{node}"] & ~rows[f"has_{other}"]]

@@ -1,4 +1,4 @@
-"""Words the section "The third node after a negative explanation" from its tables."""
+"""Says whether people look to a third node for the cause, once told that it was not X."""
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.presentation.findings import Findings
@@ -13,10 +13,11 @@ TABLES = {
 
 
 def findings(inputs: Inputs) -> Findings:
+    """Yield the preference of people, and of the ideal learner, for Z to Y over Y to Z."""
     rows = select(inputs["third_node_differences"], answer="z_to_y").set_index("source")
     yield (
         "Told that X did not cause Y, people's preference for Z → Y over Y → Z, "
-        "with Z a third node, "
-        f"is {PERCENT.difference(rows.loc['people'])}. The ideal learner's is "
+        "with Z a third node, is "
+        f"{PERCENT.difference(rows.loc['people'])}. The ideal learner's is "
         f"{PERCENT.difference(rows.loc['model'])}."
     )
