@@ -1,1 +1,1 @@
-"""Checking a paper's published numbers and conclusions against a run."""
+"""Checks a paper's published numbers and conclusions against a run."""

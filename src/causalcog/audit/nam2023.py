@@ -1,4 +1,4 @@
-"""The analyses as Nam et al. (2023) made them, so that their printed numbers can be checked.
+"""Repeats the analyses as Nam et al. (2023) made them, to check their printed numbers.
 
 They differ from the right ones in four ways. The model has seen one trial fewer than the person.
 Its responses are one random draw. Rows are resampled, not participants. And probabilities are
@@ -40,6 +40,7 @@ REDRAW_Z = 2.576  # one sampled response an edge lands this near its expectation
 
 
 def one_trial_behind(replay: pd.DataFrame) -> pd.DataFrame:
+    """Return the replay with each belief a trial late, so that a set starts from the prior."""
     by_set = replay.groupby(["participant", "set", "evidence", "pair"])[BELIEFS]
     pairs = replay.groupby(["participant", "set"])["pair"].transform("nunique").to_numpy()
     behind = by_set.shift().to_numpy(copy=True)
@@ -51,9 +52,10 @@ def one_trial_behind(replay: pd.DataFrame) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class RowBootstrap(Bootstrap):
-    """It treats one person's responses as independent."""
+    """Resamples rows, and so treats one person's responses as independent."""
 
     def shares(self, rows: pd.DataFrame, by: list[str]) -> Shares:
+        """Return the mean of the column `hit` in each group of `by`, with rows resampled."""
         grouped = rows.groupby(by)
         groups, group = grouped["hit"].agg(n="size", share="mean").reset_index(), grouped.ngroup()
         # For the named edge, the paper resamples within the edge's previous response.
@@ -72,22 +74,25 @@ class RowBootstrap(Bootstrap):
 
 @dataclass(frozen=True)
 class _WithRedraws(Shares):
-    """With the range in which one random draw of the model's responses would put each share."""
+    """Adds the range in which one random draw of the model's responses would put each share."""
 
     redraws: dict[str, pd.Series]
 
     def table(self) -> pd.DataFrame:
+        """Return the shares with their intervals, and with that range."""
         return super().table().assign(**self.redraws)
 
 
 def floored(
     people: Responders, beliefs: np.ndarray, responses: np.ndarray, _: str = ""
 ) -> dict[str, np.ndarray]:
+    """Score responses as `evidence.score` does, but with a floor on chances and nothing fitted."""
     logs = (np.log(belief_in(beliefs, one).clip(FLOOR)) for one in responses)
     return {"log_likelihood": np.array([np.bincount(people.person, one) for one in logs])}
 
 
 def analyse(inputs: Inputs) -> Results:
+    """Return the paper's versions of the tables in `KEPT`, each named `as_published_<table>`."""
     rng, conditions, replay = (
         inputs.rng(),
         inputs.design.conditions_in_order,

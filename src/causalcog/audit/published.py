@@ -1,4 +1,4 @@
-"""The file of published numbers and conclusions that a study asks to have audited."""
+"""Reads the file of published numbers and conclusions that a study asks to have audited."""
 
 import math
 from collections.abc import Iterator
@@ -15,7 +15,11 @@ Printed = Annotated[str, Field(pattern=r"^[+-]?(\d+\.?\d*|\.\d+)$")]
 
 
 class Change(Strict):
-    """Another value, as it differs from a claim's own."""
+    """Describes another value by how it differs from a claim's own.
+
+    It is looked up with this table, column or rows in place of the claim's, then multiplied by
+    `times` and added to `plus`. `if_empty` stands in where the run has no such value.
+    """
 
     table: str | None = None
     column: str | None = None
@@ -26,13 +30,19 @@ class Change(Strict):
 
     @property
     def explains(self) -> bool:
-        """Any gap can be typed in as a sum or a factor. A slipped sign or decimal point cannot."""
+        """Return whether the change names another value, or a slipped sign or decimal point.
+
+        Any other sum or factor explains nothing, since any gap can be typed in as one.
+        """
         slipped = self.times != 0 and math.log10(abs(self.times)) % 1 == 0
         return bool(self.table or self.column or self.where) or (slipped and not self.plus)
 
 
 class Lookup(Strict):
-    """A number in this run's tables."""
+    """Says where to find a number in this run's tables.
+
+    `where` picks the rows, `take` reduces several to one number, and `times` scales it.
+    """
 
     table: str
     column: str
@@ -42,7 +52,7 @@ class Lookup(Strict):
 
 
 class Known(Strict):
-    """A reason for a difference, with the check that must pass for it to count."""
+    """Gives a reason for a difference, with the check that must pass for it to count."""
 
     reason: str
     equals: Change | None = None
@@ -56,6 +66,11 @@ class Known(Strict):
 
 
 class Claim(Lookup):
+    """Holds a number as the paper printed it, and where to find this run's value of it.
+
+    `allowance` is how far the two may differ beyond rounding.
+    """
+
     claim: str
     label: str = ""
     published: Printed
@@ -67,27 +82,27 @@ class Claim(Lookup):
 
     @property
     def rounding(self) -> float:
-        """Half a unit in the last printed place."""
+        """Return half a unit in the last printed place."""
         return 10.0 ** int(Decimal(self.published).as_tuple().exponent) / 2
 
     def with_ends(self) -> Iterator["Claim"]:
-        """The claim, then one for each end of its interval."""
+        """Yield the claim, and then a claim for each end of its interval if it has one."""
         yield self
-        for end, printed, column in zip(
-            ("low", "high"), self.interval or (), self.interval_columns
-        ):
-            known = self.known if self.known and self.known.equals else None
-            own = {"claim": f"{self.claim}_{end}", "published": printed, "column": column}
-            own["label"] = self.label and f"{self.label}, {end}er end".replace(
-                "higher end", "upper end"
-            )
-            yield self.model_copy(
-                update=own | {"allowance": self.interval_allowance, "known": known}
-            )
+        ends = zip(("low", "high"), ("lower", "upper"), self.interval or (), self.interval_columns)
+        for suffix, side, printed, column in ends:
+            update = {
+                "claim": f"{self.claim}_{suffix}",
+                "label": self.label and f"{self.label}, {side} end",
+                "published": printed,
+                "column": column,
+                "allowance": self.interval_allowance,
+                "known": self.known if self.known and self.known.equals else None,
+            }
+            yield self.model_copy(update=update)
 
 
 class Finding(Lookup):
-    """A number that bears on a conclusion. With no test, it is given for context."""
+    """Names a number that bears on a conclusion. With no test, it is given for context."""
 
     label: str
     above: float | None = None
@@ -97,13 +112,15 @@ class Finding(Lookup):
 
 
 class Conclusion(Strict):
+    """Holds one of the paper's conclusions, and the findings by which it is judged."""
+
     statement: str
     note: str = ""
     findings: list[Finding] = Field(min_length=1)
 
 
 def _flatten(items: Any, shared: dict) -> Iterator[Any]:
-    """A group is an item with `claims` of its own, which inherit its other keys."""
+    """Yield the claims one by one. An item with `claims` of its own passes them its keys."""
     for item in items:
         if not isinstance(item, dict) or not isinstance(item.get("where", {}), dict):
             yield item
@@ -113,18 +130,20 @@ def _flatten(items: Any, shared: dict) -> Iterator[Any]:
 
 
 class Published(Strict):
+    """Holds the whole file: a paper's numbers and its conclusions."""
+
     note: str = ""
     claims: list[Claim] = []
     conclusions: list[Conclusion] = []
 
     @property
     def tables(self) -> set[str]:
-        """All that it names."""
+        """Return the name of every table in which the file looks something up."""
         known = [claim.known for claim in self.claims if claim.known]
         changes = [change for one in known for change in one.between or [one.equals] if change]
         findings = [finding for one in self.conclusions for finding in one.findings]
-        tables = [*(one.table for one in self.claims), *(one.table for one in findings)]
-        return set(filter(None, [*tables, *(one.table for one in changes)]))
+        lookups: list[Lookup | Change] = [*self.claims, *findings, *changes]
+        return {one.table for one in lookups if one.table}
 
     @field_validator("claims", mode="before")
     @classmethod
@@ -133,6 +152,7 @@ class Published(Strict):
 
 
 def load_published(path: Path | str) -> Published:
+    """Read and validate a file of published numbers, keeping each as it was printed."""
     return validate(Published, read_yaml(Path(path), typed=False), path)
 
 

@@ -1,1 +1,1 @@
-"""Recomputing each published number from this run's tables, and judging it."""
+"""Recomputes each published number from this run's tables, and judges it."""

@@ -1,4 +1,4 @@
-"""Computes the tables of the section "Does the paper hold?"."""
+"""Gives a verdict on each published number and conclusion, from this run's tables."""
 
 import re
 
@@ -22,11 +22,16 @@ from causalcog.presentation.prose import number
 from causalcog.tables import Tables
 
 REPRODUCED, KNOWN, NOT_REPRODUCED = "reproduced", "differs for a known reason", "not reproduced"
+# A conclusion's verdict, by its findings' answers. It is not tested if any of them has no value.
+VERDICTS = {("yes",): "holds", ("no", "yes"): "holds in part", ("no",): "does not hold"}
 SLACK = 1e-9  # so that a value exactly half way between two printed ones counts for both
 
 
 def look_up(lookup: Lookup, tables: Tables) -> float:
-    """NaN if the run has no such row. A column that its table lacks is an error."""
+    """Return the number that a lookup names, or NaN if the run has no such row.
+
+    A column that its table lacks is an error.
+    """
     rows = tables.get(lookup.table, pd.DataFrame())
     if rows.empty:
         return np.nan
@@ -49,6 +54,7 @@ def look_up(lookup: Lookup, tables: Tables) -> float:
 
 
 def _changed(claim: Claim, change: Change, tables: Tables) -> float:
+    """Return the other value that a known reason says the paper printed."""
     update = {
         "table": change.table or claim.table,
         "column": change.column or claim.column,
@@ -59,7 +65,10 @@ def _changed(claim: Claim, change: Change, tables: Tables) -> float:
 
 
 def judge(claim: Claim, tables: Tables, misplaced: bool = False) -> dict[str, object]:
-    """A `misplaced` number is another quantity's, and nearness to this one's would be chance."""
+    """Return a claim's row of the table `claims`, with its verdict.
+
+    A `misplaced` number is another quantity's, so nearness to this one's would be chance.
+    """
     published, value = float(claim.published), look_up(claim, tables)
     tolerance = claim.rounding + claim.allowance + SLACK
     digits = len(claim.published.partition(".")[2]) + 1
@@ -90,7 +99,8 @@ def judge(claim: Claim, tables: Tables, misplaced: bool = False) -> dict[str, ob
 
 
 def _in_words(name: str) -> str:
-    """
+    """Turn a claim's name into a label, for claims that give none.
+
     >>> _in_words("n_both"), _in_words("human_y_to_z_low")
     ('Number: both', 'Human y to z, lower end of the interval')
     """
@@ -106,7 +116,9 @@ def _in_words(name: str) -> str:
 
 
 def weigh(finding: Finding, tables: Tables) -> dict[str, object]:
-    value, low, high = look_up(finding, tables), np.nan, np.nan
+    """Return a finding's value and interval, and whether it supports its conclusion."""
+    value = look_up(finding, tables)
+    low = high = np.nan
     if finding.interval or ("low95" in tables.get(finding.table, ()) and not finding.take):
         ends = (finding.model_copy(update={"column": end}) for end in finding.interval_columns)
         low, high = np.sort([look_up(end, tables) for end in ends])
@@ -114,34 +126,28 @@ def weigh(finding: Finding, tables: Tables) -> dict[str, object]:
     tests = [intervals[finding.interval]] if finding.interval else []
     tests += [value > finding.above] if finding.above is not None else []
     tests += [value < finding.below] if finding.below is not None else []
-    supports = "" if not tests else "no value" if np.isnan(value) else "yes" if all(tests) else "no"
+    answer = "yes" if all(tests) else "no"
+    supports = "no value" if np.isnan(value) else answer
     return {
         "label": finding.label,
         "value": value,
         "low95": low,
         "high95": high,
-        "supports": supports,
+        "supports": supports if tests else "",
     }
 
 
 def conclude(conclusion: Conclusion, tables: Tables) -> list[dict[str, object]]:
+    """Return a row for each of a conclusion's findings, with the verdict on the whole."""
     findings = [weigh(finding, tables) for finding in conclusion.findings]
-    answers = {finding["supports"] for finding in findings} - {""}
-    if "no value" in answers or not answers:
-        verdict = "not tested"
-    else:
-        verdict = (
-            "holds in part"
-            if len(answers) > 1
-            else "holds"
-            if "yes" in answers
-            else "does not hold"
-        )
+    answers = {str(finding["supports"]) for finding in findings} - {""}
+    verdict = VERDICTS.get(tuple(sorted(answers)), "not tested")
     shared = {"statement": conclusion.statement, "verdict": verdict, "note": conclusion.note}
     return [shared | finding for finding in findings]
 
 
 def audit(published: Published, tables: Tables) -> dict[str, pd.DataFrame]:
+    """Return the tables `claims` and `conclusions`, or raise all faulty lookups as one error."""
     claims, conclusions, problems = [], [], []
     for claim in published.claims:
         try:
@@ -163,4 +169,5 @@ def audit(published: Published, tables: Tables) -> dict[str, pd.DataFrame]:
 
 
 def analyse(inputs: Inputs) -> Results:
+    """Audit the study's file of published numbers against the tables of this run."""
     return audit(load_published(inputs.settings["published"]), inputs.tables)

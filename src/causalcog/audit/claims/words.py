@@ -1,10 +1,8 @@
-"""Words the section "Does the paper hold?" from its tables."""
+"""Says how many of a paper's numbers were reproduced, and how many of its conclusions held."""
 
 from causalcog.analyses.inputs import Inputs
-from causalcog.audit.claims.tables import KNOWN, NOT_REPRODUCED, REPRODUCED
-from causalcog.audit.published import (
-    load_published,
-)
+from causalcog.audit.claims.tables import KNOWN, NOT_REPRODUCED, REPRODUCED, VERDICTS
+from causalcog.audit.published import load_published
 from causalcog.grammar import counted
 from causalcog.presentation.findings import Findings, Headline, Place
 from causalcog.presentation.labels import capitalised
@@ -14,6 +12,7 @@ TABLES: dict[str, str] = {}
 
 
 def findings(inputs: Inputs) -> Findings:
+    """Yield a headline with the counts of each verdict, and then the file's own note."""
     parts = []
     if len(claims := inputs["claims"]):
         same, known, other = (
@@ -25,9 +24,7 @@ def findings(inputs: Inputs) -> Findings:
         )
     if len(conclusions := inputs["conclusions"]):
         verdicts = conclusions.drop_duplicates("statement")["verdict"]
-        held, partly, failed = (
-            verdicts.eq(one).sum() for one in ("holds", "holds in part", "does not hold")
-        )
+        held, partly, failed = (verdicts.eq(one).sum() for one in VERDICTS.values())
         parts.append(
             f"of {counted(held + partly + failed, 'conclusion')} tested, {held} held, {partly} "
             f"held in part and {failed} did not"
