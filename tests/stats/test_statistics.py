@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from arviz_stats.base import array_stats
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import integrate
@@ -63,10 +62,12 @@ def test_the_gate_refuses_each_kind_of_miss(miss):
     assert not Diagnostics("fit", *miss, {}).converged
 
 
-@pytest.mark.parametrize("shape", [(4000,), (333, 7), (1250, 2, 5)])
-def test_highest_density_intervals_are_those_of_arviz(shape):
-    draws = np.random.default_rng(3).gamma(2, size=shape)
-    found = summarise_posterior(draws, 66, 95)
+@pytest.mark.parametrize("shape", [(), (7,), (2, 5)])
+def test_an_exponential_has_its_highest_density_from_zero_to_a_quantile(shape):
+    rng = np.random.default_rng(3)
+    scale = rng.uniform(1, 9, shape)
+    standard = rng.permutation(-np.log1p(-np.arange(4000) / 4000))
+    found = summarise_posterior(np.multiply.outer(standard, scale), 66, 95)
     for percent in (66, 95):
-        ends = np.stack([found[f"low{percent}"], found[f"high{percent}"]], axis=-1)
-        np.testing.assert_array_equal(ends, array_stats.hdi(draws, percent / 100, axis=0))
+        np.testing.assert_array_equal(found[f"low{percent}"], np.zeros(shape))
+        np.testing.assert_allclose(found[f"high{percent}"], -scale * np.log1p(-percent / 100))

@@ -4,16 +4,16 @@ import numpy as np
 
 
 def summarise_posterior(draws: np.ndarray, *percents: int) -> dict[str, np.ndarray]:
-    """Median, SD and highest-density intervals along the first axis.
+    """Return the median, SD and highest-density intervals of draws along the first axis.
 
-    The intervals are ArviZ's, whose import would take longer than the jobs that call this.
+    The keys are `median`, `sd`, and a pair such as `low95` and `high95` for each of `percents`.
     """
-    draws = np.sort(np.moveaxis(draws, 0, -1))
+    # Imported here, so that a job which needs no such interval does not wait for ArviZ to load.
+    from arviz_stats.base import array_stats
+
+    draws = np.sort(np.moveaxis(draws, 0, -1))  # so the SD's rounding cannot depend on their order
     summary = {"median": np.median(draws, axis=-1), "sd": draws.std(axis=-1, ddof=1)}
     for percent in percents:
-        span = int(percent / 100 * draws.shape[-1])
-        ends = {"low": draws[..., :-span], "high": draws[..., span:]}
-        narrowest = (ends["high"] - ends["low"]).argmin(axis=-1, keepdims=True)
-        for end, values in ends.items():
-            summary[f"{end}{percent}"] = np.take_along_axis(values, narrowest, -1)[..., 0]
+        low, high = np.moveaxis(array_stats.hdi(draws, prob=percent / 100), -1, 0)
+        summary |= {f"low{percent}": low, f"high{percent}": high}
     return summary
