@@ -1,8 +1,9 @@
-"""Boolean and threshold equations, such as `E = A + B + C >= 2`. Parsed, never executed."""
+"""Boolean and threshold equations, such as `E = A + B + C >= 2`, are parsed and never executed."""
 
 import ast
 import operator
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -27,20 +28,23 @@ OPERATORS: dict[type, Callable] = {
 
 @dataclass(frozen=True)
 class Equation:
+    """A variable, and the parsed expression that gives its value."""
+
     variable: str
     expression: ast.expr
 
     @property
     def parents(self) -> list[str]:
-        names = (node.id for node in ast.walk(self.expression) if isinstance(node, ast.Name))
-        return sorted(set(names))
+        """The names of the variables that the expression reads, in alphabetical order."""
+        return sorted({node.id for node in ast.walk(self.expression) if isinstance(node, ast.Name)})
 
     def evaluate(self, values: Mapping[str, Any]) -> Any:
-        """The variable's value, for numbers or arrays of its parents' values."""
+        """Return the variable's value, given numbers or arrays of its parents' values."""
         return _evaluate(self.expression, values)
 
 
 def _evaluate(node: ast.expr, values: Mapping[str, Any]) -> Any:
+    """Compute an expression, and raise ValueError at any syntax that `OPERATORS` does not list."""
     operation: ast.AST | None = None
     match node:
         case ast.Name(name):
@@ -66,17 +70,15 @@ def _evaluate(node: ast.expr, values: Mapping[str, Any]) -> Any:
 
 
 def parse(text: str) -> Equation:
-    """
+    """Read one equation, or raise ValueError in words for the user.
+
     >>> parse("E = A + B + C >= 2").evaluate({"A": 1, "B": 0, "C": 1})
     1.0
     """
     if len(text) > MAX_LENGTH:
         raise ValueError(f"an equation may have at most {MAX_LENGTH} characters")
-    try:
-        statements = ast.parse(text.strip()).body
-    except SyntaxError:
-        statements = []
-    match statements:
-        case [ast.Assign([ast.Name(variable)], expression)]:
-            return Equation(variable, expression)
+    with suppress(SyntaxError):
+        match ast.parse(text.strip()).body:
+            case [ast.Assign([ast.Name(variable)], expression)]:
+                return Equation(variable, expression)
     raise ValueError(f"{text!r} is not an equation like 'E = A and not B'")

@@ -1,4 +1,8 @@
-"""The mean of kappa and four measures of its uncertainty, by exact enumeration."""
+"""Computes the mean of kappa, a theory's causal strength, and four measures of its uncertainty.
+
+Every counterfactual world is enumerated, so the results are exact. A cell is one setting of the
+probabilities.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -18,9 +22,9 @@ NEGLIGIBLE = 1e-9
 BLOCK = 2**20  # cells times worlds held at once
 
 
-def distribution(model: Theory, worlds: Worlds) -> tuple[np.ndarray, np.ndarray]:
-    """Kappa's values and their probabilities, both (cells, outcomes)."""
-    kappa = model(worlds)
+def distribution(theory: Theory, worlds: Worlds) -> tuple[np.ndarray, np.ndarray]:
+    """Return kappa's values and their probabilities under a theory, both as (cells, outcomes)."""
+    kappa = theory(worlds)
     if kappa is None:
         raise TypeError("it returned nothing")
     values, weights = kappa if isinstance(kappa, tuple) else (kappa, worlds.weights)
@@ -29,7 +33,7 @@ def distribution(model: Theory, worlds: Worlds) -> tuple[np.ndarray, np.ndarray]
 
 
 def entropy(values: np.ndarray, chances: np.ndarray) -> np.ndarray:
-    """Entropy in nats of each row, after pooling outcomes of equal value."""
+    """Return the entropy of each row in nats, after pooling outcomes of equal value."""
     order = np.argsort(values, axis=1)
     values, chances = (np.take_along_axis(array, order, axis=1) for array in (values, chances))
     starts = np.flatnonzero(np.diff(values, axis=1, prepend=np.nan) != 0)
@@ -39,16 +43,16 @@ def entropy(values: np.ndarray, chances: np.ndarray) -> np.ndarray:
 
 
 def measure(values: np.ndarray, chances: np.ndarray, measures: Sequence[str]) -> np.ndarray:
-    """(measures, cells). NaN where the model is undefined, as after a division by zero."""
+    """Summarise the distribution in each cell by the named measures, as (measures, cells).
+
+    A cell is NaN where the theory is undefined, as after a division by zero.
+    """
     mean = np.einsum("ij,ij->i", values, chances)
     found = {"mean": mean}
     if {"variance", "sd", "cv"} & set(measures):
         variance = np.einsum("ij,ij->i", (values - mean[:, None]) ** 2, chances)
-        found |= {
-            "variance": variance,
-            "sd": np.sqrt(variance),
-            "cv": np.sqrt(variance) / abs(mean),
-        }
+        sd = np.sqrt(variance)
+        found |= {"variance": variance, "sd": sd, "cv": sd / abs(mean)}
     if "entropy" in measures:
         found["entropy"] = entropy(values, chances)
     result = np.stack([found[name] for name in measures])
@@ -59,41 +63,48 @@ def measure(values: np.ndarray, chances: np.ndarray, measures: Sequence[str]) ->
 
 
 class Engine:
-    """One scenario's worlds, ready to be weighted by any probabilities."""
+    """Holds one scenario's worlds, so that they are enumerated once for any number of
+    probabilities."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.worlds = enumerate_worlds(scenario)
         self.actual = np.array([scenario.actual[name] for name in scenario.structure.exogenous])
 
     def __call__(
-        self, model: Theory, chances: np.ndarray, stability: np.ndarray, measures: Sequence[str]
+        self, theory: Theory, chances: np.ndarray, stability: np.ndarray, measures: Sequence[str]
     ) -> np.ndarray:
-        """(measures, cells), from chances and stabilities by (cell, exogenous variable)."""
-        step, stability = (
-            max(1, BLOCK >> len(self.actual)),
-            np.broadcast_to(stability, chances.shape),
-        )
+        """Return a theory's predictions as (measures, cells).
+
+        `chances` is (cells, exogenous variables), and `stability` is broadcast to that shape.
+        """
+        step = max(1, BLOCK >> len(self.actual))  # n exogenous variables make 2**n worlds
+        stability = np.broadcast_to(stability, chances.shape)
         blocks = []
         for cells in (slice(start, start + step) for start in range(0, len(chances), step)):
             worlds = weighted(self.worlds, self.actual, chances[cells], stability[cells])
             try:
                 with np.errstate(divide="ignore", invalid="ignore"):
-                    blocks.append(measure(*distribution(model, worlds), measures))
+                    blocks.append(measure(*distribution(theory, worlds), measures))
             except Exception as error:
                 cause = error if isinstance(error, UserError) else repr(error)
                 raise UserError(
-                    f"The model {model.__name__!r} failed: {cause}. It must return "
-                    f"kappa for each world."
+                    f"The model {theory.__name__!r} failed: {cause}. It must return kappa for "
+                    "each world."
                 ) from None
         return np.hstack(blocks)
 
 
-def predict(scenarios: Sequence[Scenario], model: Theory, stability: float = 0) -> np.ndarray:
-    """(measures, conditions). `stability` is for structures that give none of their own."""
+def predict(scenarios: Sequence[Scenario], theory: Theory, stability: float = 0) -> np.ndarray:
+    """Return all `MEASURES` of a theory, as (measures, conditions).
+
+    `stability` is used for structures that give none of their own.
+    """
     result = np.empty((len(MEASURES), sum(len(one.rows) for one in scenarios)))
     for one in scenarios:
-        own = np.nan_to_num(one.stability, nan=stability)
-        result[:, one.rows] = Engine(one)(model, one.chances.to_numpy(float), own, MEASURES)
+        stabilities = np.nan_to_num(one.stability, nan=stability)
+        result[:, one.rows] = Engine(one)(
+            theory, one.chances.to_numpy(float), stabilities, MEASURES
+        )
     return result
 
 
@@ -103,13 +114,12 @@ def prediction_table(
     models: Mapping[str, Theory],
     stability: Stability,
 ) -> pd.DataFrame:
-    """One row for each condition, model and measure."""
-    values = np.stack(
-        [
-            predict(scenarios, model, stability_of(stability, name) or 0)
-            for name, model in models.items()
-        ]
-    )
+    """Return a row for each condition, theory (the column `model`) and measure, with its
+    `value`."""
+    values = [
+        predict(scenarios, theory, stability_of(stability, name) or 0)
+        for name, theory in models.items()
+    ]
     inner = pd.MultiIndex.from_product([list(models), MEASURES], names=["model", "measure"])
     table = conditions.merge(inner.to_frame(index=False), how="cross")
-    return table.assign(value=values.transpose(2, 0, 1).ravel())
+    return table.assign(value=np.transpose(values, (2, 0, 1)).ravel())

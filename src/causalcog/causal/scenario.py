@@ -26,14 +26,16 @@ class Scenario:
     structure: Structure
     cause: str
     effect: str
-    actual: Mapping[str, float]  # of every variable
-    rows: np.ndarray
+    actual: Mapping[str, float]  # every variable's value in the actual world
+    rows: np.ndarray  # positions in the table
     chances: pd.DataFrame  # (rows, exogenous variables)
     sources: tuple[str | None, ...]  # the column of each of those, or None where it is fixed
     stability: np.ndarray  # of each exogenous variable; NaN where the structure gives none
 
 
 def checked_structure(name: str, keys: StructureKeys) -> Structure:
+    """Build a structure from its keys in a study file, or raise a `UserError` that names the
+    fault."""
     try:
         structure = Structure.of(keys.equations)
         _check_names(structure, keys)
@@ -43,62 +45,67 @@ def checked_structure(name: str, keys: StructureKeys) -> Structure:
 
 
 def _check_names(structure: Structure, keys: StructureKeys) -> None:
-    chanced = [*filter(None, [keys.p_focal, keys.p_alternate]), *keys.probabilities]
-    stable = list(keys.stability) if isinstance(keys.stability, dict) else []
-    for name in filter(None, [keys.cause, keys.effect, *keys.actual, *chanced, *stable]):
+    """Raise ValueError if the keys name an unknown variable, misuse one, or leave the effect
+    unclear."""
+    with_probability = [*filter(None, [keys.p_focal, keys.p_alternate]), *keys.probabilities]
+    with_stability = list(keys.stability) if isinstance(keys.stability, dict) else []
+    for name in filter(
+        None, [keys.cause, keys.effect, *keys.actual, *with_probability, *with_stability]
+    ):
         if name not in structure.variables:
             raise ValueError(f"no equation names {name!r}.{suggestion(name, structure.variables)}")
-    for name in [*chanced, *stable]:
+    for name in [*with_probability, *with_stability]:
         if name not in structure.exogenous:
             raise ValueError(f"{name} has an equation, so it takes no probability or stability")
-        if chanced.count(name) > 1:
+        if with_probability.count(name) > 1:
             raise ValueError(f"{name} is given two probabilities")
     if not keys.effect and len(structure.outcomes) != 1:
         raise ValueError(f"say which variable is the `effect`: {', '.join(structure.outcomes)}")
 
 
 def scenarios(conditions: pd.DataFrame, own: Mapping[str, StructureKeys]) -> list[Scenario]:
-    """`own` are the study's structures, which may replace the built-in ones."""
-    every, found = BUILT_IN | dict(own), []
+    """Group a table of conditions into scenarios. Raise `Incomplete` if theories need more.
+
+    `own` are the study's structures, which may replace the built-in ones.
+    """
+    known = BUILT_IN | dict(own)
     conditions = conditions.reset_index(drop=True)
-    by = [name for name in conditions if name in ("structure", "cause") or "actual_" in name[:7]]
+    by = [one for one in conditions if one in ("structure", "cause") or one.startswith("actual_")]
     structures = {
-        one: checked_structure(one, every[one]) for one in conditions["structure"].unique()
+        name: checked_structure(name, known[name]) for name in conditions["structure"].unique()
     }
+    found = []
     for _, rows in conditions.groupby(by, dropna=False, sort=False):
-        first, name = rows.iloc[0].dropna(), rows["structure"].iloc[0]
-        structure, keys = structures[name], every[name]
+        first = rows.iloc[0].dropna()
+        name = first["structure"]
+        structure, keys = structures[name], known[name]
         cause, effect = first.get("cause") or keys.cause, keys.effect or structure.outcomes[0]
         if not cause:
             raise Incomplete(f"Nothing says which `cause` is judged in the structure {name!r}.")
         if cause == effect or cause not in structure.variables:
             raise UserError(f"In the structure {name!r}, {cause} cannot be the cause of {effect}.")
-        given = rows.dropna(axis="columns")
         # In a built-in structure, the focal cause is whichever is judged.
         focal = keys.p_focal or (keys.cause if name in own else None) or cause
-        sources = _sources(name, structure, keys, focal, given.columns)
+        sources = _sources(name, structure, keys, focal, rows.dropna(axis="columns").columns)
         chances = {
-            v: given[at].astype(object) if at else keys.probabilities[v]
-            for v, at in sources.items()
+            variable: rows[column].astype(object) if column else keys.probabilities[variable]
+            for variable, column in sources.items()
         }
-        stated = keys.stability
         stability = [
-            stated.get(one, 0) if isinstance(stated, dict) else stated
-            for one in structure.exogenous
+            keys.stability.get(variable, 0) if isinstance(keys.stability, dict) else keys.stability
+            for variable in structure.exogenous
         ]
-        actual = _actual_world(name, structure, keys, first)
-        table = pd.DataFrame(chances, rows.index)
         found.append(
             Scenario(
-                name,
-                structure,
-                cause,
-                effect,
-                actual,
-                rows.index.to_numpy(),
-                table,
-                tuple(sources.values()),
-                np.array(stability, float),
+                name=name,
+                structure=structure,
+                cause=cause,
+                effect=effect,
+                actual=_actual_world(name, structure, keys, first),
+                rows=rows.index.to_numpy(),
+                chances=pd.DataFrame(chances, rows.index),
+                sources=tuple(sources.values()),
+                stability=np.array(stability, float),
             )
         )
     return found
@@ -107,6 +114,7 @@ def scenarios(conditions: pd.DataFrame, own: Mapping[str, StructureKeys]) -> lis
 def _actual_world(
     name: str, structure: Structure, keys: StructureKeys, row: pd.Series
 ) -> dict[str, float]:
+    """Return every variable's actual value. An exogenous one is 1 unless it is stated otherwise."""
     stated = keys.actual | {
         v: row[f"actual_{v}"] for v in structure.variables if f"actual_{v}" in row
     }
@@ -123,7 +131,8 @@ def _actual_world(
 def _sources(
     name: str, structure: Structure, keys: StructureKeys, focal: str, columns: Collection[str]
 ) -> dict[str, str | None]:
-    """The column that holds each exogenous variable's probability; None where it is fixed."""
+    """Return the column that holds each exogenous variable's probability, or None if it is
+    fixed."""
     sources: dict[str, str | None] = {
         v: f"p_{v}" for v in structure.exogenous if f"p_{v}" in columns
     }
@@ -138,11 +147,10 @@ def _sources(
     lacking = [variable for variable in structure.exogenous if variable not in sources]
     if "p_alternate" in columns and (keys.p_alternate or len(lacking) == 1):
         sources[keys.p_alternate or lacking[0]] = "p_alternate"
-    for variable in structure.exogenous:
-        if variable not in sources:
-            raise Incomplete(
-                f"In the structure {name!r}, {variable!r} has no equation, so theories need its "
-                f"probability: as `p_focal`, `p_alternate` or `p_{variable}`, or "
-                f"under `probabilities`."
-            )
+    if lacking := [variable for variable in lacking if variable not in sources]:
+        raise Incomplete(
+            f"In the structure {name!r}, {lacking[0]!r} has no equation, so theories need its "
+            f"probability: as `p_focal`, `p_alternate` or `p_{lacking[0]}`, or under "
+            "`probabilities`."
+        )
     return {variable: sources[variable] for variable in structure.exogenous}

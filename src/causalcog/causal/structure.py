@@ -14,12 +14,17 @@ MAX_EXOGENOUS = 16
 
 @dataclass(frozen=True)
 class Structure:
+    """Equations over variables that are 0 or 1. The `exogenous` variables have no equation."""
+
     equations: tuple[Equation, ...]  # each after those of its parents
     exogenous: tuple[str, ...]
 
     @classmethod
     def of(cls, lines: Iterable[str]) -> "Structure":
-        """Raises ValueError, in words for the user."""
+        """Parse and check equations, which semicolons may separate within a line.
+
+        A fault raises ValueError, in words for the user.
+        """
         parsed = [parse(part) for line in lines for part in line.split(";") if part.strip()]
         by_variable = {equation.variable: equation for equation in parsed}
         if len(by_variable) < len(parsed):
@@ -42,6 +47,7 @@ class Structure:
 
     @property
     def variables(self) -> list[str]:
+        """The names of all variables, each after those that it depends on."""
         return [*self.exogenous, *(equation.variable for equation in self.equations)]
 
     @property
@@ -51,7 +57,7 @@ class Structure:
         return [name for name in self.variables if name not in parents]
 
     def solve(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """Every variable's value. Giving one that has an equation intervenes on it."""
+        """Return every variable's value. Giving one that has an equation intervenes on it."""
         values = dict(given)
         for equation in self.equations:
             if equation.variable not in given:
@@ -59,6 +65,6 @@ class Structure:
         return values
 
     def all_settings(self) -> dict[str, np.ndarray]:
-        """Each exogenous variable's value in every world. The first one varies fastest."""
+        """Return each exogenous variable's value in every world. The first one varies fastest."""
         worlds = np.arange(2 ** len(self.exogenous))
         return {name: (worlds >> bit & 1).astype(float) for bit, name in enumerate(self.exogenous)}

@@ -1,6 +1,6 @@
-"""The five counterfactual models. Each gives kappa, the causal strength in a sampled world.
+"""The five counterfactual theories. Each gives kappa, the causal strength in a sampled world.
 
-A model returns kappa for each world, or a pair: values of kappa and their weights.
+A theory returns kappa for each world, or a pair: values of kappa and their weights.
 """
 
 from collections.abc import Callable, Mapping
@@ -16,22 +16,24 @@ type Theory = Callable[[Worlds], Kappa]
 
 
 def delta_p(worlds: Worlds) -> Kappa:
-    """Cheng and Novick (1990)."""
+    """Strength is the difference that the cause makes to the effect (Cheng and Novick 1990)."""
     return worlds.on - worlds.off
 
 
 def power_pc(worlds: Worlds) -> Kappa:
-    """Cheng (1997): only worlds that would lack the effect without the cause count."""
+    """Strength is how often the cause brings the effect about, counting only worlds that would lack
+    the effect without it (Cheng 1997)."""
     return worlds.on, worlds.weights * (1 - worlds.off)
 
 
 def crediting(worlds: Worlds) -> Kappa:
-    """Spellman (1997)."""
+    """Strength is how much the cause raises the effect above its base rate (Spellman 1997)."""
     return worlds.on - worlds.effect
 
 
 def necessity_sufficiency(worlds: Worlds) -> Kappa:
-    """Icard, Kominsky and Knobe (2017). Necessity is judged in the actual world."""
+    """Strength is sufficiency in worlds that have the cause, and necessity in those that lack it
+    (Icard, Kominsky and Knobe 2017). Necessity is judged in the actual world."""
     neither = (1 - worlds.cause) * (1 - worlds.effect)
     sufficiency = worlds.chance(worlds.cause) * worlds.weights * neither / worlds.chance(neither)
     necessity = worlds.chance(1 - worlds.cause)
@@ -39,8 +41,11 @@ def necessity_sufficiency(worlds: Worlds) -> Kappa:
 
 
 def effect_size(worlds: Worlds) -> Kappa:
-    """Quillien (2020). As in his package, the cause is drawn afresh from its marginal probability,
-    which matters only if it has an equation of its own."""
+    """Strength is the difference that the cause makes, in standard deviations (Quillien 2020).
+
+    As in his package, the cause is drawn afresh from its marginal probability, which matters only
+    if it has an equation of its own.
+    """
     present, absent = worlds.chance(worlds.cause), worlds.chance(1 - worlds.cause)
     effect = present * worlds.chance(worlds.on) + absent * worlds.chance(worlds.off)
     no_effect = present * worlds.chance(1 - worlds.on) + absent * worlds.chance(1 - worlds.off)
@@ -48,13 +53,16 @@ def effect_size(worlds: Worlds) -> Kappa:
 
 
 MODELS: dict[str, Theory] = {
-    model.__name__: model
-    for model in (delta_p, power_pc, crediting, necessity_sufficiency, effect_size)
+    theory.__name__: theory
+    for theory in (delta_p, power_pc, crediting, necessity_sufficiency, effect_size)
 }
 
 
 def with_own_models(files: Mapping[str, str]) -> dict[str, Theory]:
-    """The five models, then the user's: each is the function of that name in a Python file."""
+    """Return the five theories and then the user's, by name.
+
+    `files` maps each of the user's names to a Python file that has a function of that name.
+    """
     if taken := files.keys() & MODELS.keys():
         raise UserError(f"{min(taken)!r} is a built-in model. Give yours another name.")
     return MODELS | {name: load_function(path, name) for name, path in files.items()}

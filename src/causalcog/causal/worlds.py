@@ -13,7 +13,10 @@ FLOOR = 1e-24
 
 @dataclass(frozen=True)
 class Worlds:
-    """What a strength model may use. Arrays over worlds hold 0 or 1."""
+    """The counterfactual worlds, as a theory sees them. Arrays over worlds hold 0 or 1.
+
+    A cell is one setting of the probabilities, and only `weights` differs between cells.
+    """
 
     weights: np.ndarray  # (cells, worlds): how often each world is sampled
     variables: dict[str, np.ndarray]  # each variable's value
@@ -24,17 +27,20 @@ class Worlds:
     necessary: float  # in the actual world, the effect depended on the cause
 
     def chance(self, event: np.ndarray) -> np.ndarray:
-        """The probability of an event in each cell, as a column."""
+        """Return the probability of an event, which is 0 or 1 in each world, as (cells, 1)."""
         return self.weights @ event[:, None]
 
     def sd(self, event: np.ndarray) -> np.ndarray:
+        """Return the standard deviation of an event, which is 0 or 1 in each world, as (cells,
+        1)."""
         return np.sqrt(self.chance(event) * self.chance(1 - event))
 
 
 def enumerate_worlds(scenario: Scenario) -> Worlds:
-    """All that does not depend on the probabilities. `weighted` adds the rest."""
+    """Return a scenario's worlds with no weights. `weighted` adds those, from the probabilities."""
     structure, actual = scenario.structure, scenario.actual
-    cause, effect, settings = scenario.cause, scenario.effect, structure.all_settings()
+    cause, effect = scenario.cause, scenario.effect
+    settings = structure.all_settings()
     count = 2 ** len(settings)
 
     def as_actual(values: dict, name: str) -> np.ndarray:
@@ -57,7 +63,12 @@ def enumerate_worlds(scenario: Scenario) -> Worlds:
 def weighted(
     worlds: Worlds, actual: np.ndarray, chances: np.ndarray, stability: np.ndarray
 ) -> Worlds:
-    """`actual` is by exogenous variable, and the other two are (cells, exogenous variables)."""
+    """Return the worlds with their weights. A variable keeps its actual value with the probability
+    `stability`, and is otherwise drawn afresh.
+
+    `actual` has a value for each exogenous variable, and `chances` and `stability` are (cells,
+    exogenous variables).
+    """
     absent = np.maximum(stability * (1 - actual) + (1 - stability) * (1 - chances), FLOOR)
     present = np.maximum(stability * actual + (1 - stability) * chances, FLOOR)
     weights = np.ones((len(chances), 1))
