@@ -1,1 +1,1 @@
-"""Simulation-based calibration of the two Stan programs."""
+"""Checks the two Stan programs by simulation-based calibration."""

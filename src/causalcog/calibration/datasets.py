@@ -54,11 +54,12 @@ STEP = 1e-4
 
 
 def _positive_normal(mean: float, sd: float, size: int, rng: np.random.Generator) -> np.ndarray:
+    """Draw from a normal distribution that is cut off below zero."""
     return stats.truncnorm.rvs(-mean / sd, np.inf, mean, sd, size, random_state=rng)
 
 
 def _axis_covariance(levels: np.ndarray, rho: float) -> np.ndarray:
-    """Of a process's values at the levels, followed by its slopes there."""
+    """Return the covariance of a process's values at the levels, followed by its slopes there."""
     points = np.concatenate([levels, levels + STEP, levels - STEP])
     kernel = np.exp(-0.5 * ((points[:, None] - points) / rho) ** 2)
     pick = np.kron([[1, 0, 0], [0, 0.5 / STEP, -0.5 / STEP]], np.eye(len(levels)))
@@ -68,7 +69,10 @@ def _axis_covariance(levels: np.ndarray, rho: float) -> np.ndarray:
 def ratings_experiment(
     runner: Runner, rng: np.random.Generator, points: tuple[int, ...] = ()
 ) -> tuple[Fit, Quantities]:
-    """Two sliders, or two ordinal scales of so many `points`."""
+    """Simulate and fit one ratings dataset. Return the fit, and each quantity's truth and draws.
+
+    The responses are two sliders or, if `points` is given, two ordinal scales of those lengths.
+    """
     priors = RATINGS_PRIORS
     rho = priors.rho_scale / rng.gamma(priors.rho_shape, size=2)
     alpha = _positive_normal(0, priors.alpha_sd, 2, rng)
@@ -99,14 +103,17 @@ def ratings_experiment(
 
     cell = np.repeat(np.arange(f.shape[1]), EVEN if rng.random() < 0.5 else UNEVEN)
     focal, alternate = np.divmod(cell, len(LEVELS[1]))
-    ratings = {
-        name: one.quantile(rng.random(len(cell))) for name, one in zip(RATINGS, answers(f[:, cell]))
-    }
-    shown = {
-        "participant": np.arange(len(cell)),
-        "p_focal": LEVELS[0][focal],
-        "p_alternate": LEVELS[1][alternate],
-    }
+    trials = pd.DataFrame(
+        {
+            "participant": np.arange(len(cell)),
+            "p_focal": LEVELS[0][focal],
+            "p_alternate": LEVELS[1][alternate],
+            **{
+                name: one.quantile(rng.random(len(cell)))
+                for name, one in zip(RATINGS, answers(f[:, cell]))
+            },
+        }
+    )
     kinds = [
         Response(kind="ordinal", points=count, anchor=(count - 2) // 2) for count in points
     ] or [Response(kind="slider")] * 2
@@ -119,7 +126,6 @@ def ratings_experiment(
         conditions=list(AXES),
         axes=list(AXES),
     )
-    trials = pd.DataFrame(shown | ratings)
     fit = fit_ratings(runner, trials, design, priors, "ignore")
 
     fitted = Surfaces(fit.draws["posterior"].to_dataset(), trials, design, "ignore", rng)
@@ -140,18 +146,19 @@ def ratings_experiment(
 
 
 def learning_experiment(runner: Runner, rng: np.random.Generator) -> tuple[Fit, Quantities]:
+    """Simulate and fit one learning dataset. Return the fit, and each quantity's truth and
+    draws."""
     priors, people, conditions = LEARNING_PRIORS, 16, ["first", "second"]
     intercept = rng.normal(0, priors.intercept_sd)
     slope = rng.normal(0, priors.slope_sd, len(conditions))
     sd = _positive_normal(0, priors.participant_sd, 1, rng)[0]
     effect = rng.normal(0, sd, people)
-    person, trial = np.indices((people, 5)).reshape(2, -1) + np.array([[0], [1]])
+    person, trial = np.mgrid[:people, 1:6].reshape(2, -1)
     condition = person % len(conditions)
     correct = rng.binomial(6, expit(intercept + slope[condition] * trial + effect[person]))
     rows = {"person": person, "condition": np.array(conditions)[condition], "trial": trial}
-    fit = fit_curves(
-        runner, Scores(pd.DataFrame({**rows, "correct": correct, "total": 6}), conditions), priors
-    )
+    scores = Scores(pd.DataFrame({**rows, "correct": correct, "total": 6}), conditions)
+    fit = fit_curves(runner, scores, priors)
 
     draws = {str(name): pooled(one) for name, one in fit.draws["posterior"].to_dataset().items()}
     return fit, {

@@ -1,4 +1,4 @@
-"""Rank plots of the calibration, as the distance of the ranks' distribution from uniform."""
+"""Draws how far the calibration's ranks are from a uniform distribution."""
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ from causalcog.tables import select
 
 
 def calibration_figures(ranks: pd.DataFrame, summary: pd.DataFrame) -> dict[str, Figure]:
+    """Return a figure for each program, from the tables of `rank_truths` and `summarise_ranks`."""
     return {
         program: _figure(select(ranks, program=program), rows)
         for program, rows in summary.groupby("program")
@@ -15,14 +16,17 @@ def calibration_figures(ranks: pd.DataFrame, summary: pd.DataFrame) -> dict[str,
 
 
 def _figure(ranks: pd.DataFrame, summary: pd.DataFrame) -> Figure:
+    """Draw a panel for each quantity. A calibrated quantity's line stays inside the grey band."""
     columns = 4 if len(summary) > 6 else 3
     figure = new_figure(0.8 + 1.2 * -(-len(summary) // columns))
     grid = np.linspace(0, 1, 201)
     for axes, row in zip(panels(figure, len(summary), columns, sharey=True), summary.itertuples()):
-        own = np.sort(select(ranks, quantity=row.quantity)["rank"])
+        sorted_ranks = np.sort(select(ranks, quantity=row.quantity)["rank"])
         axes.axhspan(-row.band, row.band, color="0.9", linewidth=0)
         axes.plot(
-            grid, np.searchsorted(own, grid) / len(own) - grid, color=PALETTE[int(row.passed)]
+            grid,
+            np.searchsorted(sorted_ranks, grid) / len(sorted_ranks) - grid,
+            color=PALETTE[int(row.passed)],
         )
         verdict = "" if row.passed else ": FAILS"
         coverage = f"covers {row.coverage66:.0%} and {row.coverage95:.0%}"
@@ -32,8 +36,7 @@ def _figure(ranks: pd.DataFrame, summary: pd.DataFrame) -> Figure:
     first = summary.iloc[0]
     figure.supxlabel(
         f"Rank of the true value ({first['datasets']} datasets, {first['unconverged']} "
-        "unconverged). "
-        "Titles give the coverage of 66% and 95% intervals.",
+        "unconverged). Titles give the coverage of 66% and 95% intervals.",
         size="medium",
     )
     figure.supylabel("Cumulative share minus uniform", size="medium")

@@ -1,6 +1,7 @@
 """Simulation-based calibration (Talts et al. 2018): a right fit ranks the truth uniformly."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -16,12 +17,17 @@ MAX_UNCONVERGED = 0.05
 
 
 def rank_truths(runner: Runner, model: str, datasets: Iterable[int]) -> pd.DataFrame:
-    """A dataset depends only on the seed and its number, so batches can be of any size."""
+    """Return a row for each dataset and quantity, with the truth's rank among the draws, from 0 to
+    1.
+
+    `model` is a key of `EXPERIMENTS`, and `datasets` are numbers. A dataset depends only on the
+    seed and its number, so batches can be of any size.
+    """
     rows = []
     for dataset in datasets:
         rng = np.random.default_rng([runner.seed, dataset])
-        own = Runner(runner.executable, runner.sampler, int(rng.integers(2**31)))
-        fit, quantities = EXPERIMENTS[model](own, rng)
+        reseeded = replace(runner, seed=int(rng.integers(2**31)), threads=1)
+        fit, quantities = EXPERIMENTS[model](reseeded, rng)
         for quantity, (truth, draws) in quantities.items():
             ends = summarise_posterior(draws, 66, 95)
             rows.append(
@@ -30,10 +36,8 @@ def rank_truths(runner: Runner, model: str, datasets: Iterable[int]) -> pd.DataF
                     "dataset": dataset,
                     "quantity": quantity,
                     "rank": ((draws < truth).sum() + 0.5) / (len(draws) + 1),
-                    **{
-                        f"in{p}": bool(ends[f"low{p}"] <= truth <= ends[f"high{p}"])
-                        for p in (66, 95)
-                    },
+                    "in66": bool(ends["low66"] <= truth <= ends["high66"]),
+                    "in95": bool(ends["low95"] <= truth <= ends["high95"]),
                     "converged": fit.diagnostics.converged,
                 }
             )
@@ -41,7 +45,10 @@ def rank_truths(runner: Runner, model: str, datasets: Iterable[int]) -> pd.DataF
 
 
 def summarise_ranks(ranks: pd.DataFrame) -> pd.DataFrame:
-    """A row a quantity. Unconverged fits are counted, and their ranks stay in."""
+    """Return a row for each quantity, which says whether its ranks and coverages pass.
+
+    Unconverged fits are counted, and their ranks stay in.
+    """
     table = (
         ranks.groupby(["program", "quantity"], sort=False)
         .agg(
@@ -56,9 +63,8 @@ def summarise_ranks(ranks: pd.DataFrame) -> pd.DataFrame:
     # Half the false alarms go to the ranks and half to the two coverages.
     level = FALSE_ALARM / 2 / table.groupby("program")["quantity"].transform("size")
     table["band"] = stats.kstwo.isf(level, table["datasets"])
-    passed = (table["distance"] <= table["band"]) & (
-        table["unconverged"] <= MAX_UNCONVERGED * table["datasets"]
-    )
+    passed = table["distance"] <= table["band"]
+    passed &= table["unconverged"] <= MAX_UNCONVERGED * table["datasets"]
     for percent in (66, 95):
         low, high = stats.binom.interval(1 - level / 2, table["datasets"], percent / 100)
         passed &= (table[f"coverage{percent}"] * table["datasets"]).round().between(low, high)
@@ -66,6 +72,7 @@ def summarise_ranks(ranks: pd.DataFrame) -> pd.DataFrame:
 
 
 def verdict(summary: pd.DataFrame) -> str:
+    """Return a sentence for each program, on how many of its quantities are calibrated."""
     return "\n".join(
         f"{program}: {rows['passed'].sum()} of {len(rows)} quantities are calibrated, and "
         f"{rows['unconverged'].max()} of {rows['datasets'].max()} fits did not converge."

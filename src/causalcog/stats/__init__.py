@@ -1,1 +1,1 @@
-"""Intervals, the mixed logit, and compiling, running and checking Stan."""
+"""Statistics that both kinds of study use: intervals, tests, likelihoods, optimising and Stan."""

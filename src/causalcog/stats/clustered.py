@@ -18,31 +18,40 @@ FEW_CONTRASTS = 4
 
 @dataclass(frozen=True)
 class Test:
+    """An F test of one or more contrasts."""
+
     df: float
     df_error: float
     F: float
-    estimate: float = np.nan  # these two, of a single contrast
+    estimate: float = np.nan  # this and `se` are given only for a single contrast
     se: float = np.nan
 
     @property
     def p(self) -> float:
+        """The p value."""
         return float(fdtrc(self.df, self.df_error, self.F))
 
     def row(self) -> dict[str, float]:
+        """Return the test as a row of a table, with a 95% t interval around the estimate."""
         reach = stdtrit(self.df_error, 0.975) * self.se
-        ends = {"low95": self.estimate - reach, "high95": self.estimate + reach}
         return {
             "df": self.df,
             "df_error": self.df_error,
             "F": self.F,
             "p": self.p,
             "estimate": self.estimate,
-            **ends,
+            "low95": self.estimate - reach,
+            "high95": self.estimate + reach,
         }
 
 
 class Means:
-    """`condition` and `cluster` count from 0. `step` is the least that two values can differ."""
+    """The mean of each condition, with errors that allow for clusters of answers.
+
+    `values` run from 0 to 1. `condition` and `cluster` number each value's from 0, there are
+    `count` conditions, and `step` is the least that two values can differ. The attributes `n`,
+    `clusters`, `mean` and `variance` are by condition, and `influence` is (clusters, conditions).
+    """
 
     def __init__(
         self,
@@ -55,18 +64,20 @@ class Means:
         shape = cluster.max() + 1, count
         # As the real and imaginary parts of one table, each total stays beside its count.
         table = sparse.csr_array((1 + 1j * values, (cluster, condition)), shape=shape).tocoo()
-        own, totals, at = table.data.real, table.data.imag, table.col
-        self.n, self.clusters = np.bincount(at, own, count), np.bincount(at, minlength=count)
+        counts, totals, at = table.data.real, table.data.imag, table.col
+        self.n, self.clusters = np.bincount(at, counts, count), np.bincount(at, minlength=count)
         self.mean = np.bincount(at, totals, count) / np.where(self.n > 0, self.n, np.nan)
 
         n = self.n[at]
-        lift = np.where(own < n, 1 / np.sqrt(np.maximum(1 - own / n, TINY)), 0)  # undoes leverage
+        # A cluster pulls the mean towards itself, which shrinks its residual. This undoes that.
+        lift = np.where(counts < n, 1 / np.sqrt(np.maximum(1 - counts / n, TINY)), 0)
 
         def by_cluster(data: np.ndarray) -> sparse.csc_array:
             return sparse.csc_array((data, (table.row, at)), shape=shape)
 
-        self.influence = by_cluster(lift * (totals - own * self.mean[at]) / n)
-        self._own, self._shared = by_cluster(lift**2 * own / n**2), by_cluster(lift * own / n**1.5)
+        self.influence = by_cluster(lift * (totals - counts * self.mean[at]) / n)
+        self._own = by_cluster(lift**2 * counts / n**2)
+        self._shared = by_cluster(lift * counts / n**1.5)
         self.variance = (self.influence**2).sum(axis=0)
         # Where all agree, the variance is not nil. It is as if one in n + 2 were a step away.
         rare = 1 / (self.clusters + 2)
@@ -74,19 +85,24 @@ class Means:
 
     @cached_property
     def covariance(self) -> np.ndarray:
+        """The covariance of the means, as (conditions, conditions)."""
         return (self.influence.T @ self.influence).toarray() + np.diag(self._floor)
 
     @cached_property
-    def _wobble(self) -> np.ndarray:
-        """How much estimated covariances vary, were answers independent and equally noisy."""
+    def _variance_of_covariance(self) -> np.ndarray:
+        """How much the estimated covariances would vary, were answers independent and equally
+        noisy."""
         own, shared = self._own, self._shared
         cross = (own.T @ shared**2).toarray()
         return (own.T @ own).toarray() - cross - cross.T + (shared.T @ shared).toarray() ** 2
 
     def intervals(self, shares: bool) -> tuple[np.ndarray, np.ndarray]:
-        """t intervals or, for shares, Wilson's with Korn and Graubard's effective size."""
+        """Return the low and high ends of each mean's 95% interval.
+
+        They are t intervals or, for `shares`, Wilson's with Korn and Graubard's effective size.
+        """
         with np.errstate(divide="ignore", invalid="ignore"):
-            t = stdtrit(1 / (self._wobble.diagonal() * self.n**2), 0.975)
+            t = stdtrit(1 / (self._variance_of_covariance.diagonal() * self.n**2), 0.975)
             t[self.clusters < 2] = np.nan
             if not shares:
                 reach = t * np.sqrt(self.variance + self._floor)
@@ -98,22 +114,24 @@ class Means:
             n = np.where(self.n == self.clusters, self.n, np.minimum(effective, self.n))
             return wilson(p + 0 * t, n)
 
-    def _parts(self, contrasts: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
-        """The estimates, their covariance, and the degrees of freedom of that."""
+    def _estimate(self, contrasts: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+        """Return the contrasts' estimates, their covariance, and its degrees of freedom."""
         used = np.flatnonzero(np.abs(contrasts).sum(axis=0) > TINY)
         contrasts, block, q = contrasts[:, used], np.ix_(used, used), len(contrasts)
         if (self.clusters[used] < 2).any():
             return np.full(q, np.nan), np.eye(q), np.nan
         weights = contrasts.T @ np.linalg.solve(contrasts / self.n[used] @ contrasts.T, contrasts)
-        total = (
-            (weights**2 + np.outer(weights.diagonal(), weights.diagonal())) * self._wobble[block]
-        ).sum()
+        pairs = weights**2 + np.outer(weights.diagonal(), weights.diagonal())
+        total = (pairs * self._variance_of_covariance[block]).sum()
         covariance = contrasts @ self.covariance[block] @ contrasts.T
         return contrasts @ self.mean[used], covariance, q * (q + 1) / total
 
     def test(self, contrasts: np.ndarray) -> Test:
-        """That each row of `contrasts` is zero. NaN if a condition in it has under two clusters."""
-        estimates, covariance, df = self._parts(contrasts)
+        """Test that every row of `contrasts`, which is (contrasts, conditions), is zero.
+
+        The result is NaN if a condition that they use has fewer than two clusters.
+        """
+        estimates, covariance, df = self._estimate(contrasts)
         q, scales = len(estimates), np.linalg.eigvalsh(covariance)
         # With few clusters for its contrasts, their covariance cannot be inverted with any trust.
         steady = df - q + 1 >= 3 and scales[0] > 1e-9 * scales[-1]
@@ -125,11 +143,17 @@ class Means:
         return Test(q, df - q + 1, wald * (df - q + 1) / (df * q))
 
     def test_with(self, other: "Means", contrasts: np.ndarray) -> Test:
-        """With the values clustered in a second way too. For one contrast it is Clark's min F'."""
-        (estimates, *first), (second_estimates, *second) = (
-            one._parts(contrasts) for one in (self, other)
+        """Test the contrasts, allowing also for `other`, the same values clustered in a second way.
+
+        For one contrast this is Clark's min F'.
+        """
+        estimates, covariance, df = self._estimate(contrasts)
+        other_estimates, other_covariance, other_df = other._estimate(contrasts)
+        test = _by_traces(
+            contrasts,
+            estimates + 0 * other_estimates,  # NaN if either way has too few clusters
+            [(covariance, df), (other_covariance, other_df)],
         )
-        test = _by_traces(contrasts, estimates + 0 * second_estimates, [first, second])  # type: ignore[list-item]
         # Two clusters can agree by luck, and Satterthwaite's rule then forgets that they are two.
         pair = other.clusters.max() == 2 and np.isfinite(test.df_error)
         return replace(test, df_error=test.df) if pair else test
@@ -138,24 +162,29 @@ class Means:
 def _by_traces(
     contrasts: np.ndarray, estimates: np.ndarray, parts: list[tuple[np.ndarray, float]]
 ) -> Test:
-    """Box's approximation, as in Brunner's ANOVA-type statistic. It inverts no estimate."""
+    """Test by Box's approximation, as in Brunner's ANOVA-type statistic, which inverts no estimate.
+
+    `parts` has a covariance and its degrees of freedom for each way of clustering.
+    """
     basis = np.linalg.inv(np.linalg.cholesky(contrasts @ contrasts.T))
     covariances = [basis @ covariance @ basis.T for covariance, _ in parts]
     whole = np.sum(covariances, axis=0)
     if not np.trace(whole) > TINY**2 or np.isnan(estimates).any():
         return Test(len(estimates), np.nan, np.nan)
-    spread = sum((own**2).sum() / df for own, (_, df) in zip(covariances, parts))
+    spread = sum((one**2).sum() / df for one, (_, df) in zip(covariances, parts))
+    df_error = np.trace(whole) ** 2 / spread
     statistic = ((basis @ estimates) ** 2).sum() / np.trace(whole)
     if len(estimates) > 1:
-        return Test(
-            np.trace(whole) ** 2 / (whole**2).sum(), np.trace(whole) ** 2 / spread, statistic
-        )
+        return Test(np.trace(whole) ** 2 / (whole**2).sum(), df_error, statistic)
     se = np.sqrt(sum(covariance[0, 0] for covariance, _ in parts))
-    return Test(1, np.trace(whole) ** 2 / spread, statistic, estimates[0], se)
+    return Test(1, df_error, statistic, estimates[0], se)
 
 
 def wilson(share: np.ndarray, n: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
-    """With the continuity correction. Without it, a share among 12 is covered as rarely as 89%."""
+    """Return the ends of Wilson's 95% interval for a share of `n`, with the continuity correction.
+
+    Without the correction, a share among 12 is covered as rarely as 89% of the time.
+    """
     z2 = ndtri(0.975) ** 2 / n
 
     def lower(p: np.ndarray) -> np.ndarray:
@@ -166,11 +195,12 @@ def wilson(share: np.ndarray, n: np.ndarray | int) -> tuple[np.ndarray, np.ndarr
 
 
 def holm(p: np.ndarray) -> np.ndarray:
-    """
+    """Adjust a family of p values by Holm's method. A NaN stays NaN, and is not counted.
+
     >>> holm(np.array([0.04, 0.01, 0.03])).tolist()
     [0.06, 0.03, 0.06]
     """
-    order, adjusted = np.argsort(p), np.full(len(p), np.nan)
-    order = order[np.isfinite(p[order])]
+    order = np.argsort(p)[: np.isfinite(p).sum()]  # NaN sorts last
+    adjusted = np.full(len(p), np.nan)
     adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)).clip(max=1)
     return adjusted

@@ -8,16 +8,19 @@ import pandas as pd
 
 @dataclass(frozen=True)
 class Conditions:
-    table: pd.DataFrame  # a row each, sorted
-    of_trial: np.ndarray  # each trial's row
+    """The conditions of a study, and which of them each trial is in."""
+
+    table: pd.DataFrame  # a row for each condition, sorted
+    of_trial: np.ndarray  # each trial's row in `table`
 
     @classmethod
     def of(cls, trials: pd.DataFrame, columns: list[str]) -> "Conditions":
+        """Find the combinations of `columns` that occur. With no columns, there is one
+        condition."""
         number = np.zeros(len(trials), dtype=int)
         if columns:
             number = trials.groupby(columns, dropna=False).ngroup().to_numpy()
-        first = np.empty(number.max() + 1, dtype=int)
-        first[number] = np.arange(len(number))
+        _, first = np.unique(number, return_index=True)
         return cls(trials[columns].iloc[first].reset_index(drop=True), number)
 
     def __len__(self) -> int:
@@ -29,6 +32,7 @@ class Conditions:
         return np.stack([np.bincount(self.of_trial, one, len(self)) for one in columns])
 
     def means(self, values: np.ndarray | pd.DataFrame) -> np.ndarray:
-        """NaN in a condition with no value."""
+        """Average (trials, columns) into (columns, conditions). A condition with no value is
+        NaN."""
         with np.errstate(invalid="ignore"):
             return self.totals(values) / self.totals(np.isfinite(values))

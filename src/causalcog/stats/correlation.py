@@ -8,10 +8,14 @@ NEGLIGIBLE = 1e-9
 
 
 def pearson(values: np.ndarray, prediction: np.ndarray) -> np.ndarray:
-    """r of each row with the prediction, over the conditions that the row has. NaN if constant."""
+    """Return the r of each row of `values`, (draws, conditions), with the prediction.
+
+    A row is correlated over the conditions that it has. Its r is NaN if it has too few, or if
+    either side is constant.
+    """
     present = np.isfinite(values)
-    x, y = prediction - prediction.mean(), values - np.nanmean(values[0])
-    y[~present] = 0
+    x = prediction - prediction.mean()
+    y = np.where(present, values - np.nanmean(values[0]), 0)
     n, sum_x, sum_y = present.sum(axis=1), present @ x, y.sum(axis=1)
     with np.errstate(invalid="ignore", divide="ignore"):
         spread_x = present @ x**2 - sum_x**2 / n
@@ -22,15 +26,17 @@ def pearson(values: np.ndarray, prediction: np.ndarray) -> np.ndarray:
 
 
 def why_undefined(prediction: np.ndarray) -> str:
+    """Return why nothing can be correlated with this prediction, or "" if something can."""
     if len(prediction) < MIN_CONDITIONS:
         return f"fewer than {MIN_CONDITIONS} cells have data and a finite prediction"
     return "the prediction is constant" if np.ptp(prediction) < NEGLIGIBLE else ""
 
 
 def pooled_within(values: np.ndarray, prediction: np.ndarray, group: np.ndarray) -> np.ndarray:
-    """One r over all groups, each centred on its own mean; 0 where it is undefined.
+    """Return each draw's r over all groups, each centred on its own mean, or 0 if it is undefined.
 
-    A mean of each group's r could not credit a prediction that is rightly flat in one of them.
+    `values` is (draws, conditions). A mean of each group's r could not credit a prediction that is
+    rightly flat in one of them.
     """
     used = np.isfinite(prediction) & np.isfinite(values[0])
     stacked = np.vstack([prediction[used], values[:, used]])
@@ -44,13 +50,13 @@ def pooled_within(values: np.ndarray, prediction: np.ndarray, group: np.ndarray)
 
 
 def without_added_noise(r: np.ndarray, variance: np.ndarray) -> np.ndarray:
-    """The resamples' r, given r and the variance of the means, each with the data's own first.
+    """Return the resamples' r, corrected for the noise that resampling adds.
 
+    `r` and `variance`, which is that of the means, hold the data's value and then each resample's.
     Resampling adds noise to means that are noisy already, which drags r towards zero. So each r is
     recomputed with the unexplained variance scaled back to that of the data.
     """
     explained, unexplained = variance * r**2, variance * (1 - r**2)
-    rescaled = (
-        unexplained * unexplained[0] / max(pd.Series(unexplained[1:]).median(), NEGLIGIBLE**2)
-    )
+    typical = max(pd.Series(unexplained[1:]).median(), NEGLIGIBLE**2)
+    rescaled = unexplained * unexplained[0] / typical
     return (np.sign(r) * np.sqrt(explained / (explained + rescaled).clip(NEGLIGIBLE**2)))[1:]

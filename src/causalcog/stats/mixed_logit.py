@@ -14,6 +14,8 @@ STEP = 1e-5  # for finite differences of the gradient
 
 @dataclass(frozen=True)
 class MixedLogit:
+    """A fit's fixed effects and their covariance, and the SD of its random intercept, in logits."""
+
     coefficients: np.ndarray
     covariance: np.ndarray
     group_sd: float
@@ -22,11 +24,14 @@ class MixedLogit:
 def fit_mixed_logit(
     successes: np.ndarray, totals: np.ndarray, design: np.ndarray, group: np.ndarray
 ) -> MixedLogit:
-    """`group` numbers each row's participant from 0."""
+    """Fit the model to rows that each have `successes` out of `totals`.
+
+    `design` is (rows, coefficients), and `group` numbers each row's participant from 0.
+    """
     modes = np.zeros(group.max() + 1)  # standardised effects; kept as the next call's start
 
     def cost(parameters: np.ndarray) -> tuple[float, np.ndarray]:
-        """Minus the approximate log likelihood, and its gradient."""
+        """Return minus the approximate log likelihood, and its gradient."""
         fixed, sd = design @ parameters[:-1], parameters[-1]
         for _ in range(200):
             logit = fixed + sd * modes[group]
@@ -56,8 +61,6 @@ def fit_mixed_logit(
     best = minimize(cost, start, jac=True, method="L-BFGS-B", tol=1e-12).x
 
     gradient = cost(best)[1]
-    hessian = (
-        np.stack([cost(best + STEP * unit)[1] - gradient for unit in np.eye(len(best))]) / STEP
-    )
-    covariance = np.linalg.pinv((hessian + hessian.T) / 2)
+    changes = np.stack([cost(point)[1] - gradient for point in best + STEP * np.eye(len(best))])
+    covariance = np.linalg.pinv((changes / STEP + changes.T / STEP) / 2)  # of the Hessian
     return MixedLogit(best[:-1], covariance[:-1, :-1], abs(best[-1]))

@@ -7,7 +7,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-# Points by (problem, parameter) and which problems they are; values and gradients there.
+# It takes points, as (problems, parameters), and the numbers of the problems that they belong to.
+# It returns the value and the gradient at each point.
 type Objective = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 LONGEST_STEP = 1.0
@@ -21,16 +22,21 @@ def minimise(
     tolerance: float = 1e-6,
     max_steps: int = 200,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """BFGS with backtracking. Returns each problem's point, its value, and whether it converged."""
-    x, (count, size) = start.copy(), start.shape
-    value, gradient = objective(x, active := np.arange(count))
-    curvature = np.array(
-        np.broadcast_to(
-            np.eye(size) if inverse_hessian is None else inverse_hessian, (count, size, size)
-        )
+    """Minimise by BFGS with backtracking. Return each problem's point, its value, and whether it
+    converged.
+
+    `start` is (problems, parameters). `inverse_hessian` is a first guess, for all problems or for
+    each. A problem has converged when a step can gain less than `tolerance`.
+    """
+    count, size = start.shape
+    x = start.copy()
+    value, gradient = objective(x, np.arange(count))
+    curvature = np.full(
+        (count, size, size), np.eye(size) if inverse_hessian is None else inverse_hessian
     )
-    length, converged = np.ones(count), np.full(count, size == 0)
-    active = active[np.isfinite(value) & ~converged]
+    length = np.ones(count)
+    converged = np.full(count, size == 0)
+    active = np.flatnonzero(np.isfinite(value) & ~converged)
     for _ in range(max_steps):
         if not len(active):
             break
@@ -47,11 +53,8 @@ def minimise(
 
         moved = active[better]
         curved = _update(curvature, moved, step[better], (new_gradient - gradient[active])[better])
-        x[moved], value[moved], gradient[moved] = (
-            x[moved] + step[better],
-            new_value[better],
-            new_gradient[better],
-        )
+        x[moved] += step[better]
+        value[moved], gradient[moved] = new_value[better], new_gradient[better]
         length[moved] = np.where(curved, 1, 4 * length[moved])
         with np.errstate(all="ignore"):  # to the least of the parabola through what is known
             shorter = np.nan_to_num(slope / (2 * (slope + gain)), nan=0.1).clip(0.1, 0.5)
@@ -64,7 +67,8 @@ def minimise(
 def _update(
     curvature: np.ndarray, which: np.ndarray, step: np.ndarray, change: np.ndarray
 ) -> np.ndarray:
-    """In place, for those whose step showed positive curvature. Returns which did."""
+    """Update the inverse Hessians in place where a step showed positive curvature, and return which
+    steps did. `change` is how each step changed the gradient."""
     product = np.einsum("ni,ni->n", step, change)
     curved = product > 1e-12
     which, s, y = which[curved], step[curved], change[curved] / product[curved, None]
@@ -76,11 +80,12 @@ def _update(
 
 
 def within(u: np.ndarray, low: np.ndarray | float = 0, high: np.ndarray | float = 1) -> np.ndarray:
-    """Any number, folded into bounds. A bound can then be a minimum; a logit never reaches it."""
+    """Fold any number into bounds. A bound can then be a minimum, which a logit never reaches."""
     return low + (high - low) * np.sin(u) ** 2
 
 
 def unfolded(
     x: np.ndarray | float, low: np.ndarray | float = 0, high: np.ndarray | float = 1
 ) -> np.ndarray:
+    """Return a number that `within` folds into `x`."""
     return np.arcsin(np.sqrt((x - low) / (high - low)))

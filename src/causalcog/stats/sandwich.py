@@ -15,7 +15,8 @@ MAX_COORDINATES = 120
 
 
 def coordinates(draws: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """(draws, k): uncorrelated and of unit variance, spanning the draws' widest directions."""
+    """Return (draws, k) coordinates that are uncorrelated, have unit variance, and span the widest
+    directions of `draws`, which is (draws, quantities)."""
     centred = draws - draws.mean(axis=0)
     count = min(MAX_COORDINATES, len(draws) // 10)
     if centred.shape[1] > count:  # one step of subspace iteration
@@ -26,6 +27,8 @@ def coordinates(draws: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Widening:
+    """The noise that widens one posterior, and its coordinates. Both are (draws, k)."""
+
     coordinates: np.ndarray
     noise: np.ndarray
 
@@ -37,13 +40,16 @@ class Widening:
         expected: np.ndarray,
         rng: np.random.Generator,
     ) -> "Widening":
-        """`by_person` holds each person's score, (people, k), and `expected` is H."""
-        df, centred = max(len(by_person) - 1, 1), by_person - by_person.mean(axis=0)
+        """Draw the noise. `by_person` holds each person's score, (people, k), and `expected` is
+        H."""
+        df = max(len(by_person) - 1, 1)
+        centred = by_person - by_person.mean(axis=0)
         sizes, directions = np.linalg.eigh(centred.T @ centred * len(by_person) / df - expected)
         noise = rng.standard_normal(coordinates.shape) @ (directions * np.sqrt(sizes.clip(0))).T
         # J is estimated from only so many people, which gives the noise a t distribution.
         return cls(coordinates, noise * np.sqrt(df / rng.chisquare(df, (len(noise), 1))))
 
     def __call__(self, draws: np.ndarray) -> np.ndarray:
+        """Return any quantity's draws, which are along the first axis, with the noise added."""
         slopes = self.coordinates.T @ draws.reshape(len(draws), -1) / len(draws)
         return draws + (self.noise @ slopes).reshape(draws.shape)

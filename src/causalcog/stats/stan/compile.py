@@ -27,17 +27,18 @@ log = logging.getLogger(__name__)
 
 
 def source_of(program: str) -> Path:
+    """Return the path of the named Stan program."""
     return ROOT / "stan" / f"{program}.stan"
 
 
 def program_text(source: Path) -> str:
-    """A program with its included files pasted in: all that its executable depends on."""
+    """Return a program with its included files pasted in: all that its executable depends on."""
     text = source.read_text(encoding="utf-8")
     return INCLUDE.sub(lambda found: program_text(source.parent / found[1]), text)
 
 
 def compile_program(source: Path) -> Path:
-    """The cached executable, compiled first if no run has done so."""
+    """Return the path of the cached executable, compiling it first if no run has done so."""
     try:
         cmdstan = Path(cmdstanpy.cmdstan_path()).resolve()
     except ValueError:
@@ -66,6 +67,7 @@ def compile_program(source: Path) -> Path:
 
 
 def _compile(text: str, executable: Path) -> None:
+    """Compile in a temporary folder, so that the executable appears whole or not at all."""
     _require_compiler()
     if " " in tempfile.gettempdir():
         raise UserError(
@@ -80,6 +82,7 @@ def _compile(text: str, executable: Path) -> None:
 
 
 def _require_compiler() -> None:
+    """Raise a `UserError` unless both make and a C++ compiler can be found."""
     for variable, default in (("MAKE", "make"), ("CXX", "g++")):
         program = (os.environ.get(variable) or default).split()[0]
         if not shutil.which(program):

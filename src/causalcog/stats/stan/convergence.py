@@ -1,7 +1,7 @@
 """The convergence gate (Vehtari et al. 2021), over every quantity that results are made from."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 import xarray as xr
@@ -13,6 +13,8 @@ MIN_ESS = 400
 
 @dataclass(frozen=True)
 class Diagnostics:
+    """The worst convergence diagnostics of the fit named `fit`, and its sampler's settings."""
+
     fit: str
     max_rhat: float
     min_ess_bulk: float
@@ -22,7 +24,7 @@ class Diagnostics:
 
     @property
     def misses(self) -> str:
-        """What failed, in words. A diagnostic that is NaN fails."""
+        """The checks that failed, in words, or "" if none did. A diagnostic that is NaN fails."""
         checks = {
             f"R-hat is {self.max_rhat:.3f}, not under {MAX_RHAT}": self.max_rhat < MAX_RHAT,
             f"bulk ESS is {self.min_ess_bulk:.0f}, under {MIN_ESS}": self.min_ess_bulk >= MIN_ESS,
@@ -33,6 +35,7 @@ class Diagnostics:
 
     @property
     def converged(self) -> bool:
+        """Whether every check passed."""
         return not self.misses
 
     @property
@@ -42,13 +45,13 @@ class Diagnostics:
         return self.divergences == 0 and enough and self.max_rhat < 1.05
 
     def as_json(self) -> str:
-        """The row of the table `diagnostics`. It is stored with the draws."""
-        row = asdict(self)
-        settings = row.pop("settings")
-        return json.dumps(row | settings)
+        """Return the row of the table `diagnostics` as JSON, to be stored with the draws."""
+        row = {name: value for name, value in vars(self).items() if name != "settings"}
+        return json.dumps(row | self.settings)
 
 
 def diagnose(name: str, draws: xr.DataTree, settings: dict[str, object]) -> Diagnostics:
+    """Compute the diagnostics over every value of every variable in the posterior."""
     variables = [one.to_numpy() for one in draws["posterior"].data_vars.values()]
     flat = np.concatenate([one.reshape(*one.shape[:2], -1) for one in variables], axis=2)
     flat = np.ascontiguousarray(np.moveaxis(flat, 2, 0))

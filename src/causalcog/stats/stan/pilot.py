@@ -25,7 +25,11 @@ def run_pilot(
     latent: int,
     refresh: Callable[[dict[str, Any]], StanData] = lambda mode: {},
 ) -> Setup:
-    """A setup with the pilot's entries in `data`. `refresh` renews those that follow the mode."""
+    """Find the mode and its curvature, and return a setup whose data hold the change of variables.
+
+    `start` is a first guess at the shared parameters, and `latent` is how many `z` there are.
+    `refresh` takes each round's mode, and returns the entries of `data` that depend on it.
+    """
     shared = len(start)
     data = data | {
         "centre": start,

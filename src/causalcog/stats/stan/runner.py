@@ -36,7 +36,8 @@ logging.getLogger("cmdstanpy").addHandler(logging.NullHandler())
 
 @dataclass(frozen=True)
 class Setup:
-    """A program's data. An ordinary program needs no more."""
+    """A program's data and, optionally, a function that draws a chain's starting values. An
+    ordinary program needs only the data."""
 
     data: StanData
     inits: Callable[[np.random.Generator], StanData] | None = None
@@ -45,6 +46,8 @@ class Setup:
 
 @dataclass(frozen=True)
 class Attempt:
+    """The sampler's settings for one try at a fit."""
+
     metric: str
     adapt_delta: float
     warmup: int  # times the configured number
@@ -61,6 +64,8 @@ GLIMPSE = 100  # draws
 
 @dataclass(frozen=True)
 class Fit:
+    """A fit's draws, in ArviZ's layout, and their diagnostics. It may not have converged."""
+
     draws: xr.DataTree
     diagnostics: Diagnostics
 
@@ -76,21 +81,26 @@ class Runner:
 
     @classmethod
     def of(cls, program: str, sampler: Sampler, seed: int, threads: int = 1) -> "Runner":
+        """Return a runner for the named Stan program, compiling that if need be."""
         return cls(compile_program(source_of(program)), sampler, seed, threads)
 
     @property
     def model(self) -> cmdstanpy.CmdStanModel:
+        """A new CmdStanPy model for the executable."""
         return cmdstanpy.CmdStanModel(exe_file=self.executable)
 
     def sample(self, name: str, setup: Setup, dims: Dims, coords: Mapping[str, list]) -> Fit:
-        """The first attempt that converges, or else the last. `dims` names what to keep."""
+        """Return the first attempt that converges, or else the last.
+
+        `name` labels the diagnostics. `dims` lists the variables to keep, each with the names of
+        its axes, and `coords` gives the labels along each axis.
+        """
         version = "{stan_version_major}.{stan_version_minor}.{stan_version_patch}"
         for number, attempt in enumerate(SCALED if setup.scaled else ORDINARY, 1):
             chains = [Chain(self, n + 1, setup, attempt) for n in range(self.sampler.chains)]
             for stretch in STRETCHES:
-                draws = self._draw(
-                    chains, max(1, round(stretch * self.sampler.draws)), dims, coords
-                )
+                count = max(1, round(stretch * self.sampler.draws))
+                draws = self._draw(chains, count, dims, coords)
                 settings = {
                     "attempt": number,
                     "chains": len(chains),
@@ -109,7 +119,8 @@ class Runner:
         return fit
 
     def glimpse(self, setup: Setup, name: str, shape: list[int]) -> np.ndarray:
-        """A few draws of one variable, with no gate: for planning, and never a result."""
+        """Return a few draws of one variable, as (draws, *shape). They pass no convergence gate, so
+        they are for planning and never a result."""
         chain = Chain(self, 1, setup, (SCALED if setup.scaled else ORDINARY)[0])
         chain.advance(GLIMPSE, {name: shape})
         return chain.kept[name]
@@ -117,15 +128,15 @@ class Runner:
     def _draw(
         self, chains: list["Chain"], count: int, dims: Dims, coords: Mapping[str, list]
     ) -> xr.DataTree:
+        """Advance every chain by `count` draws, and return all the draws so far."""
         shapes = {name: [len(coords[axis]) for axis in axes] for name, axes in dims.items()}
         progress = Progress("sampling", len(chains))
         with ThreadPoolExecutor(self.threads) as pool:
             for _ in pool.map(lambda chain: chain.advance(count, shapes), chains):
                 progress.advance()
-        groups = {"posterior": dims, "sample_stats": SAMPLE_STATS}
         stacked = {
             group: {name: np.stack([chain.kept[name] for chain in chains]) for name in names}
-            for group, names in groups.items()
+            for group, names in {"posterior": dims, "sample_stats": SAMPLE_STATS}.items()
         }
         return from_dict(stacked, coords=dict(coords), dims=dict(dims))
 
@@ -134,7 +145,8 @@ class Chain:
     """One chain, which can be carried on from where it stopped."""
 
     def __init__(self, runner: Runner, number: int, setup: Setup, attempt: Attempt) -> None:
-        self.model, self.seed, self.kept = runner.model, runner.seed, dict[str, np.ndarray]()
+        self.model, self.seed = runner.model, runner.seed
+        self.kept: dict[str, np.ndarray] = {}
         self.options: dict[str, Any] = {
             "data": setup.data,
             "chain_ids": [number],
@@ -147,6 +159,8 @@ class Chain:
         }
 
     def advance(self, draws: int, shapes: Mapping[str, list[int]]) -> None:
+        """Add so many draws to `kept`, for each variable in `shapes`. Only the first call warms
+        up."""
         run = self.model.sample(
             **self.options,
             **self.start,
