@@ -1,1 +1,1 @@
-"""Causal judgment and confidence: the Gaussian process and what is made from it."""
+"""Studies of causal judgment and confidence: cleaning, theory fits and the Gaussian process."""

@@ -1,4 +1,4 @@
-"""From a ratings study's files to one checked row a trial, and its design."""
+"""Turns a ratings study's files into one checked row for each trial, and finds its design."""
 
 from pathlib import Path
 
@@ -28,12 +28,14 @@ SURFACE_LEVELS = 5  # on fewer, the prior would decide a slope
 
 
 def clean(study: RatingsData, paths: list[Path]) -> Cleaned:
+    """Read, screen and check a study's files. Return its trials, its design and their counts."""
     for name, keys in study.structures.items():
         checked_structure(name, keys)
     screened = screen(study, paths)
     raw = screened.raw
 
-    scenario, answers = read_scenario(raw, study), _answers(raw, study)
+    scenario = read_scenario(raw, study)
+    answers = _answers(raw, study)
     people = {"participant": raw.text("participant").cat.remove_unused_categories()}
     if "vignette" in raw:
         people["vignette"] = sorted_levels(raw.words("vignette"))
@@ -53,6 +55,7 @@ def clean(study: RatingsData, paths: list[Path]) -> Cleaned:
 
 
 def _answers(raw: Raw, study: RatingsData) -> dict[str, pd.Series]:
+    """Return each response that anyone gave: ratings from 0 to 1, and choices as categories."""
     answers = {
         name: on_unit_scale(raw, name, study.scales.get(name)) for name in RATINGS if name in raw
     }
@@ -74,6 +77,10 @@ def _answers(raw: Raw, study: RatingsData) -> dict[str, pd.Series]:
 def _design(
     raw: Raw, study: RatingsData, trials: pd.DataFrame, named: list[str], scenario: list[str]
 ) -> Design:
+    """Settle the factors, the axes of the surface, and what the data do not allow.
+
+    `named` are the columns that were read as factors, and `scenario` those that theories read.
+    """
     probabilities = [name for name in scenario if name.startswith("p_")]
     levels = trials[probabilities].nunique()
     numeric = [
@@ -81,12 +88,8 @@ def _design(
     ]
     many = [name for name in probabilities if levels[name] >= SURFACE_LEVELS and name in numeric]
     axes = _axes(levels[numeric]) if many and trials.columns.isin(RATINGS).any() else []
-    candidates = [
-        *study.factors,
-        *named,
-        *(name for name in scenario if name not in set(many) & set(axes)),
-    ]
-    factors = choose_factors(raw, trials, candidates, study)
+    discrete = [name for name in scenario if name not in set(many) & set(axes)]
+    factors = choose_factors(raw, trials, [*study.factors, *named, *discrete], study)
     conditions = list(dict.fromkeys([*scenario, *factors]))
     if axes:
         panels = trials[[name for name in conditions if name not in axes]].drop_duplicates()
@@ -116,15 +119,15 @@ def _design(
                 left_out["predictions"] = "Correlations are with ratings, and there are none."
             elif not all(one.chances.map(np.isreal).all(axis=None) for one in judged):
                 left_out["predictions"] = "Correlations need probabilities that are numbers."
+    responses = {
+        name: response_of(trials[name], study.scales.get(name), study.responses.get(name))  # type: ignore[call-overload]
+        for name in RATINGS
+        if name in trials
+    }
     return Design(
         kind="ratings",
         simulated=study.simulated,
-        responses={
-            name: response_of(trials[name], study.scales.get(name), study.responses.get(name))  # type: ignore[call-overload]
-            for name in RATINGS
-            if name in trials
-        }
-        | ({"choice": Response(kind="choice")} if "choice" in trials else {}),
+        responses=responses | ({"choice": Response(kind="choice")} if "choice" in trials else {}),
         factors=factors,
         within=varies_within(trials, conditions),
         conditions=conditions,
@@ -135,13 +138,14 @@ def _design(
 
 
 def _axes(levels: pd.Series) -> list[str]:
-    """The two with most levels, in their own order. Ties go to the focal and alternate."""
+    """Return the two probabilities that have most levels, in their own order. Ties go to the focal
+    and alternate ones."""
     most = levels.sort_values(ascending=False, kind="stable").index[:2]
     return [name for name in levels.index if name in most]
 
 
 def _counts(trials: pd.DataFrame, design: Design) -> pd.DataFrame:
-    """A row for each structure."""
+    """Count the participants, trials, levels and cells, in a row for each structure."""
     structure = trials.get("structure", pd.Series("", trials.index, "category", "structure"))
     levels = {f"{axis[2:]}_levels": (axis, "nunique") for axis in AXES if axis in trials}
     counts = trials.groupby(structure).agg(

@@ -15,14 +15,14 @@ SINGLE_PRECISION = 1e-6
 
 
 def read_probabilities(raw: Raw, study: RatingsData, name: str) -> pd.Series:
-    """The levels, as numbers or words, or the midpoints of the study's bins."""
+    """Return each trial's level in the column `name`: a number from 0 to 1, a word, or the midpoint
+    of one of the study's bins. Faults are flagged on `raw`."""
     words = {value_key(word): word for word in study.probability_words}
     if (worded := raw.convert(name, lambda cell: words.get(value_key(cell)), object)).notna().any():
         why = "is not one of the `probability_words`, as others in its column are"
         raw.flag(name, worded.isna() & ~raw.blank(name), why)
-        return worded.astype(
-            pd.CategoricalDtype(study.probability_words)
-        ).cat.remove_unused_categories()
+        in_order = pd.CategoricalDtype(study.probability_words)
+        return worded.astype(in_order).cat.remove_unused_categories()
     values = on_unit_scale(raw, name, study.scales.get(name))
     levels = np.unique(values.dropna())
     if bins := study.bins.get(name):
@@ -60,7 +60,8 @@ def read_probabilities(raw: Raw, study: RatingsData, name: str) -> pd.Series:
 
 
 def _rounds_to(long: float, short: float) -> bool:
-    """
+    """Return whether `short` looks like `long`, rounded or cut to fewer decimals.
+
     >>> _rounds_to(0.333, 0.33), _rounds_to(0.667, 0.66), _rounds_to(0.999, 0.99)
     (True, True, False)
     """

@@ -15,22 +15,24 @@ from causalcog.study.structures import BUILT_IN, StructureKeys
 
 
 def read_variables(raw: Raw, study: RatingsData, name: str) -> pd.Series:
-    """Words, with those that name a variable spelled as the equations spell it."""
+    """Return a column's words, with variables' names spelled as the equations spell them."""
     spelled = {value_key(one): one for one in study.variables}
     words = raw.words(name).astype(object).mask(raw.blank(name))
-    return words.map(
-        {
-            w: w if w in study.variables else spelled.get(value_key(w), w)
-            for w in words.dropna().unique()
-        }
-    )
+    respelled = {
+        word: word if word in study.variables else spelled.get(value_key(word), word)
+        for word in words.dropna().unique()
+    }
+    return words.map(respelled)
 
 
 def read_scenario(raw: Raw, study: RatingsData) -> dict[str, pd.Series]:
-    every, columns = BUILT_IN | study.structures, {}
+    """Return the columns that theories read, by name. Faults are flagged on `raw`."""
+    known = BUILT_IN | study.structures
+    columns = {}
     if "structure" in raw:
-        names = dict(zip(every, every))
-        columns["structure"] = raw.choices("structure", names, ", or define it under `structures`")
+        columns["structure"] = raw.choices(
+            "structure", {name: name for name in known}, ", or define it under `structures`"
+        )
     elif len(study.structures) == 1:
         columns["structure"] = pd.Series(next(iter(study.structures)), raw.cells.index)
     elif study.structures:
@@ -42,15 +44,15 @@ def read_scenario(raw: Raw, study: RatingsData) -> dict[str, pd.Series]:
     raw.require("structure")
     structure = columns.get("structure", pd.Series("", raw.cells.index))
     structures = {
-        name: checked_structure(name, every[name]) for name in structure.dropna().unique() if name
+        name: checked_structure(name, known[name]) for name in structure.dropna().unique() if name
     }
     if structures and "cause" in columns:
         for name, one in structures.items():
-            why = f"is not a variable of the structure {name!r}. Recode it under `labels`"
+            unknown = (structure == name) & ~columns["cause"].isin(one.variables)
             raw.flag(
                 "cause",
-                (structure == name) & ~columns["cause"].isin(one.variables) & ~raw.blank("cause"),
-                why,
+                unknown & ~raw.blank("cause"),
+                f"is not a variable of the structure {name!r}. Recode it under `labels`",
             )
 
     for name in study.layout.optional:
@@ -69,9 +71,8 @@ def read_scenario(raw: Raw, study: RatingsData) -> dict[str, pd.Series]:
         else:
             needing = [n for n, one in structures.items() if variable in one.exogenous]
             if prefix == "p" and all(axis in raw for axis in AXES) and not _asked(study, name):
-                needing = [
-                    n for n in needing if len(structures[n].exogenous) > 2
-                ]  # or those two say it all
+                # With only two variables, `p_focal` and `p_alternate` say it all.
+                needing = [n for n in needing if len(structures[n].exogenous) > 2]
             if structures and not needing and prefix == "p":
                 continue
         raw.require(name, structure.isin(needing) | (not structures))
@@ -80,41 +81,42 @@ def read_scenario(raw: Raw, study: RatingsData) -> dict[str, pd.Series]:
 
 
 def _asked(study: RatingsData, name: str) -> bool:
+    """Return whether the study file itself names this column, in a mapping or as a factor."""
     return any(name in mapping for mapping in study.mappings) or name in study.factors
 
 
 def offered(
     conditions: pd.DataFrame, options: list[str], own: Mapping[str, StructureKeys]
 ) -> pd.DataFrame:
-    """A row for each `condition`, by number, and each option that is a cause in its structure."""
-    every = BUILT_IN | dict(own)
+    """Return a row for each condition and each option that is a variable of its structure.
+
+    The column `condition` holds the condition's number, and `cause` the option. `own` are the
+    study's structures.
+    """
+    known = BUILT_IN | dict(own)
     rows = conditions.drop(columns="cause", errors="ignore").reset_index(names="condition")
     rows = rows.merge(pd.DataFrame({"cause": options}), how="cross")
-    return rows[
-        [cause in every[name].variables for name, cause in zip(rows["structure"], rows["cause"])]
-    ]
+    pairs = zip(rows["structure"], rows["cause"])
+    return rows[[cause in known[name].variables for name, cause in pairs]]
 
 
 def judged_causes(
     trials: pd.DataFrame, scenario: list[str], own: Mapping[str, StructureKeys]
 ) -> pd.DataFrame:
-    """Every scenario that a theory must predict, for ratings and for choices."""
+    """Return a row for every scenario that a theory must predict, for ratings and for choices.
+
+    `scenario` names the columns that theories read, and `own` are the study's structures.
+    """
     conditions = trials[scenario].drop_duplicates()
     parts = [conditions] * bool(trials.columns.isin(RATINGS).any())
     if "choice" in trials:
-        every, made = (
-            BUILT_IN | dict(own),
-            trials[["structure", "choice"]].dropna().drop_duplicates(),
-        )
-        for name, option in made.itertuples(index=False):
-            if option not in every[name].variables:
+        known = BUILT_IN | dict(own)
+        for name, option in trials[["structure", "choice"]].dropna().drop_duplicates().to_numpy():
+            if option not in known[name].variables:
                 raise Incomplete(
-                    f"Not every choice is a variable of the structure {name!r}. Recode "
-                    f"them under `labels`."
+                    f"Not every choice is a variable of the structure {name!r}. Recode them under "
+                    "`labels`."
                 )
-        parts.append(
-            offered(conditions, list(trials["choice"].cat.categories), own)[
-                [*dict.fromkeys([*scenario, "cause"])]
-            ]
-        )
+        options = offered(conditions, list(trials["choice"].cat.categories), own)
+        parts.append(options.drop(columns="condition"))
     return pd.concat(parts, ignore_index=True)

@@ -9,7 +9,8 @@ import pandas as pd
 from scipy import sparse
 
 from causalcog.ratings.cleaning.scenario_columns import offered
-from causalcog.ratings.fitting.links import Choice, Link, link_for
+from causalcog.ratings.fitting.links import Choice, Link, Points, Slider
+from causalcog.ratings.surface.likelihood import sparse_sums, statistics
 from causalcog.stats.conditions import Conditions
 from causalcog.study.columns import RATINGS
 from causalcog.study.design import Design
@@ -19,36 +20,38 @@ from causalcog.study.structures import StructureKeys
 
 @dataclass(frozen=True)
 class Answers:
-    """One response. A choice is a 1 or a 0 for each option that was on offer."""
+    """All the answers to one response, each with its person and its row of the task.
+
+    A choice counts as a 1 or a 0 for each option that was on offer.
+    """
 
     link: Link
     person: np.ndarray
     row: np.ndarray
     value: np.ndarray
+    statistics: np.ndarray  # (answers, statistics): what the likelihood needs of each value
+    step: float  # the least that two values can differ
     shape: tuple[int, int]  # people and rows
 
     @cached_property
     def by_person(self) -> sparse.csr_array:
-        """(people, rows x statistics)."""
-        statistics = self.link.statistics(self.value)
-        answer, term = np.nonzero(statistics)
-        at = self.person[answer], self.row[answer] * statistics.shape[1] + term
-        return sparse.csr_array(
-            (statistics[answer, term], at), (self.shape[0], self.shape[1] * statistics.shape[1])
-        )
+        """Each person's sums of the statistics, as (people, rows x statistics)."""
+        return sparse_sums(self.statistics, self.person, self.row, self.shape)
 
     def sums(self, weights: np.ndarray | sparse.csr_array) -> np.ndarray:
-        """(fits, rows, statistics), given each person's weight in each fit."""
+        """Return the statistics' sums as (fits, rows, statistics), given (fits, people) weights."""
         totals = weights @ self.by_person
-        return (totals.toarray() if sparse.issparse(totals) else totals).reshape(
-            weights.shape[0], self.shape[1], -1
-        )
+        dense = totals.toarray() if sparse.issparse(totals) else totals
+        return dense.reshape(len(dense), self.shape[1], -1)
 
     def log_likelihoods(self, log_terms: np.ndarray, fit: np.ndarray) -> np.ndarray:
-        """Of each person, under the fit that is theirs."""
-        own = self.by_person.tocoo()
-        terms = log_terms.reshape(len(log_terms), -1)[fit[own.row], own.col]
-        return np.bincount(own.row, own.data * terms, self.shape[0])
+        """Return each person's log likelihood, under the fit whose number `fit` gives for them.
+
+        `log_terms` is (fits, rows, statistics).
+        """
+        sums = self.by_person.tocoo()
+        terms = log_terms.reshape(len(log_terms), -1)[fit[sums.row], sums.col]
+        return np.bincount(sums.row, sums.data * terms, self.shape[0])
 
 
 @dataclass(frozen=True)
@@ -66,41 +69,43 @@ def tasks(
     structures: Mapping[str, StructureKeys],
     settings: TheoryFit,
 ) -> Iterator[Task]:
-    conditions, person = (
-        Conditions.of(trials, design.conditions),
-        pd.factorize(trials["participant"])[0],
-    )
-    people, ratings = person.max() + 1, {}
+    """Yield a task for the ratings and then one for the choices, where the study has them."""
+    conditions = Conditions.of(trials, design.conditions)
+    person = pd.factorize(trials["participant"])[0]
+    people = person.max() + 1
     group = pd.factorize(conditions.table["structure"])[0] * settings.by_structure
+    ratings = {}
     for name in (name for name in RATINGS if name in design.responses):
-        given, link = (
-            trials[name].notna().to_numpy(),
-            link_for(design.responses[name], group, settings.priors),
-        )
+        response = design.responses[name]
+        given = trials[name].notna().to_numpy()
         ratings[name] = Answers(
-            link,
-            person[given],
-            conditions.of_trial[given],
-            trials[name].to_numpy()[given],
-            (people, len(conditions)),
+            link=Slider(group, settings.priors)
+            if response.traits.continuous
+            else Points(group, settings.priors, response.points),
+            person=person[given],
+            row=conditions.of_trial[given],
+            value=trials[name].to_numpy()[given],
+            statistics=statistics(response, trials[name].to_numpy()[given]),
+            step=response.step,
+            shape=(people, len(conditions)),
         )
     if ratings:
         yield Task(conditions.table, ratings, people)
     if "choice" in design.responses:
-        rows = offered(
-            conditions.table, list(trials["choice"].cat.categories), structures
-        ).reset_index(drop=True)
-        made = pd.DataFrame(
-            {
-                "person": person,
-                "condition": conditions.of_trial,
-                "choice": trials["choice"].astype(object),
-            }
+        options = list(trials["choice"].cat.categories)
+        rows = offered(conditions.table, options, structures).reset_index(drop=True)
+        made = (
+            trials[["choice"]].astype(object).assign(person=person, condition=conditions.of_trial)
         )
         made = made.dropna().merge(rows[["condition", "cause"]].reset_index(names="row"))
         chosen = (made["choice"] == made["cause"]).to_numpy(float)
-        link = Choice(rows["condition"].to_numpy())
         choices = Answers(
-            link, made["person"].to_numpy(), made["row"].to_numpy(), chosen, (people, len(rows))
+            link=Choice(rows["condition"].to_numpy()),
+            person=made["person"].to_numpy(),
+            row=made["row"].to_numpy(),
+            value=chosen,
+            statistics=chosen[:, None],
+            step=design.responses["choice"].step,
+            shape=(people, len(rows)),
         )
         yield Task(rows.drop(columns="condition"), {"choice": choices}, people)

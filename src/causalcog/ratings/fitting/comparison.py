@@ -1,8 +1,11 @@
-"""Every theory and both references, fitted and cross-validated over participants."""
+"""Fits every theory and two references, and cross-validates them over participants.
+
+The reference `flat` ignores the conditions, and `free` has a mean for each of them.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -20,6 +23,9 @@ from causalcog.study.structures import Stability, StructureKeys, stability_of
 FOLDS = 10
 REFERENCES = ("flat", "free")
 CLEAR_LEAD = 4  # in log likelihood, beside two standard errors
+NO_VALUES = partial(np.empty, 0)
+
+type Scores = Mapping[str, np.ndarray]  # by response, each person's log likelihood
 
 
 @dataclass(frozen=True)
@@ -35,41 +41,51 @@ class ComparisonSettings:
 
     @classmethod
     def of(cls, settings: Mapping) -> "ComparisonSettings":
-        own = {name: settings[name] for name in cls.__dataclass_fields__}
-        own["models"] = theories.with_own_models(own["models"])
-        return cls(**own)
+        """Pick these keys from a study's settings, and load the user's own theories."""
+        keys = {name: settings[name] for name in cls.__dataclass_fields__}
+        keys["models"] = theories.with_own_models(keys["models"])
+        return cls(**keys)
 
 
 @dataclass(frozen=True)
 class FittedTheory:
+    """One theory under one measure of uncertainty, or a reference, with its fits and its scores."""
+
     name: str
     measure: str  # of uncertainty; "mean" where there is no confidence to predict
     model: ResponseModel
     note: str = ""  # why it has no score
-    modes: np.ndarray | None = None  # for each dataset
-    in_sample: Mapping[str, np.ndarray] | None = None  # each person's log likelihood, by response
-    held_out: Mapping[str, np.ndarray] | None = None
-    converged: np.ndarray | None = None  # for each dataset, in the whole and in every fold
-    stability_is_moot: bool = False
+    # The next five are empty for a theory that could not be fitted at all.
+    modes: np.ndarray = field(default_factory=NO_VALUES)  # (datasets, parameters)
+    fold_modes: np.ndarray = field(default_factory=NO_VALUES)  # (datasets x folds, parameters)
+    in_sample: Scores = field(default_factory=dict)
+    held_out: Scores = field(default_factory=dict)
+    converged: np.ndarray = field(default_factory=NO_VALUES)  # by dataset, whole and in every fold
+    stability_is_moot: bool = False  # it would only rescale the predictions, so it was not fitted
 
 
 class TheoryComparison:
-    """People may belong to several datasets, which are fitted together and scored apart."""
+    """Fits and cross-validates theories on one task.
+
+    `dataset` numbers each person's dataset from 0, if there are several. They are fitted together
+    and scored apart. `whole` holds each dataset's sums, and `training` those without each fold.
+    """
 
     def __init__(
         self,
         task: Task,
-        rules: ComparisonSettings,
+        settings: ComparisonSettings,
         rng: np.random.Generator,
         dataset: np.ndarray | None = None,
     ) -> None:
-        self.task, self.rules = task, rules
+        self.task, self.settings = task, settings
         self.dataset = np.zeros(task.people, dtype=int) if dataset is None else dataset
-        self.judged = scenarios(task.rows, rules.structures)
-        self.levels = Levels.of(self.judged, rules.probability_words, rules.theory_fit)
+        self.judged = scenarios(task.rows, settings.structures)
+        self.levels = Levels.of(self.judged, settings.probability_words, settings.theory_fit)
 
         # Dealt out in the order of their first condition, so that every fold has some of each.
-        first, answers = np.zeros(task.people, dtype=int), next(iter(task.answers.values()))
+        answers = next(iter(task.answers.values()))
+        first = np.zeros(task.people, dtype=int)
         first[answers.person[::-1]] = answers.row[::-1]
         order = np.lexsort((rng.random(task.people), first, self.dataset))
         self.fold = self.dataset * FOLDS + order.argsort() % FOLDS
@@ -80,113 +96,123 @@ class TheoryComparison:
         }
 
     def _sums(self, group: np.ndarray, count: int) -> Sums:
-        weights = sparse.csr_array(
-            (np.ones(len(group)), (group, np.arange(len(group)))), (count, len(group))
-        )
+        """Sum the answers' statistics within each of `count` groups, given each person's group."""
+        weights = sparse.eye_array(count, format="csr")[group].T.tocsr()  # (groups, people)
         return {name: answers.sums(weights) for name, answers in self.task.answers.items()}
 
-    def _scores(
-        self, model: ResponseModel, x: np.ndarray, fit: np.ndarray
-    ) -> dict[str, np.ndarray]:
+    def _scores(self, model: ResponseModel, x: np.ndarray, fit: np.ndarray) -> Scores:
+        """Score each person under the row of parameters `x` whose number `fit` gives for them."""
         with np.errstate(all="ignore"):
             found = model.distributions(x)
             return {
-                n: one.log_likelihoods(found[n].log_terms, fit)
-                for n, one in self.task.answers.items()
+                name: answers.log_likelihoods(found[name].log_terms, fit)
+                for name, answers in self.task.answers.items()
             }
 
-    def _entry(
+    def _fit(
         self, name: str, measure: str, model: ResponseModel, moot: bool = False
-    ) -> tuple[FittedTheory, np.ndarray]:
+    ) -> FittedTheory:
+        """Fit a model to each whole dataset and without each fold, and score both."""
         modes, converged = model.fit(self.whole)
-        by_fold, each = model.refit(modes, self.whole, self.training)
-        scores = self._scores(model, modes, self.dataset), self._scores(model, by_fold, self.fold)
+        fold_modes, fold_converged = model.refit(modes, self.whole, self.training)
         return FittedTheory(
             name,
             measure,
             model,
-            "",
-            modes,
-            *scores,
-            converged & each.reshape(-1, FOLDS).all(axis=1),
-            moot,
-        ), by_fold
+            modes=modes,
+            fold_modes=fold_modes,
+            in_sample=self._scores(model, modes, self.dataset),
+            held_out=self._scores(model, fold_modes, self.fold),
+            converged=converged & fold_converged.reshape(-1, FOLDS).all(axis=1),
+            stability_is_moot=moot,
+        )
 
     @cached_property
-    def _flat(self) -> tuple[FittedTheory, np.ndarray]:
-        return self._entry("flat", "", ResponseModel(self.task, self.rules.theory_fit.priors))
-
-    @property
     def flat(self) -> FittedTheory:
-        return self._flat[0]
+        """The fit of the reference that ignores the conditions."""
+        return self._fit("flat", "", ResponseModel(self.task, self.settings.theory_fit.priors))
 
     def references(self) -> list[FittedTheory]:
-        flat, by_fold = self._flat
-        assert flat.modes is not None
-        whole, folds = (
-            flat.model.freed(flat.modes, self.whole),
-            flat.model.freed(by_fold, self.training),
+        """Return the fits of both references: `flat`, and then `free`."""
+        model, modes = self.flat.model.freed(self.flat.modes, self.whole)
+        fold_model, fold_modes = self.flat.model.freed(self.flat.fold_modes, self.training)
+        free = FittedTheory(
+            "free",
+            "",
+            model,
+            modes=modes,
+            fold_modes=fold_modes,
+            in_sample=self._scores(model, modes, self.dataset),
+            held_out=self._scores(fold_model, fold_modes, self.fold),
+            converged=self.flat.converged,
         )
-        scores = self._scores(*whole, self.dataset), self._scores(*folds, self.fold)
-        return [flat, FittedTheory("free", "", whole[0], "", whole[1], *scores, flat.converged)]
+        return [self.flat, free]
 
     def measures(self) -> Sequence[str]:
+        """Return the measures to try: each kind of uncertainty, or "mean" if there is no
+        confidence."""
         return UNCERTAINTIES if "confidence" in self.task.answers else ["mean"]
 
     def theories(self, measures: Sequence[str]) -> Iterator[FittedTheory]:
-        for name, theory in self.rules.models.items():
-            stated = None if self.rules.fit_stability else stability_of(self.rules.stability, name)
+        """Yield each theory's fit under each measure. One with undefined predictions has only a
+        note."""
+        for name, theory in self.settings.models.items():
+            stated = (
+                None if self.settings.fit_stability else stability_of(self.settings.stability, name)
+            )
             for measure in measures:
                 used = [
                     measure if response == "confidence" else "mean"
                     for response in self.task.answers
                 ]
                 arguments = self.judged, self.levels, theory, used
-                predictor = Predictor(*arguments, stated, self.rules.fit_stability)
-                values, slopes = predictor(predictor.starts()[:1])
-                if moot := predictor.fits_stability and self._only_rescales(
-                    values[0], slopes[0, ..., 0]
-                ):
+                predictor = Predictor(*arguments, stated, self.settings.fit_stability)
+                (values,), (slopes,) = predictor(predictor.starts()[:1])
+                if moot := predictor.fits_stability and self._only_rescales(values, slopes[..., 0]):
                     predictor = Predictor(*arguments, 0)
-                model = ResponseModel(self.task, self.rules.theory_fit.priors, predictor)
-                if undefined := (~np.isfinite(values[0])).any(axis=0).sum():
-                    yield FittedTheory(
-                        name,
-                        measure,
-                        model,
-                        f"undefined in {undefined} of {values.shape[2]} conditions",
-                    )
+                model = ResponseModel(self.task, self.settings.theory_fit.priors, predictor)
+                if undefined := (~np.isfinite(values)).any(axis=0).sum():
+                    note = f"undefined in {undefined} of {values.shape[1]} conditions"
+                    yield FittedTheory(name, measure, model, note)
                 else:
-                    yield self._entry(name, measure, model, moot)[0]
+                    yield self._fit(name, measure, model, moot)
 
     def _only_rescales(self, values: np.ndarray, slopes: np.ndarray) -> bool:
-        """Whether the link's intercepts and slope would undo all that a parameter does."""
+        """Return whether the link's intercepts and slope would undo all that a parameter does.
+
+        The predictions `values`, and their `slopes` in that parameter, are (responses, rows).
+        """
         if not (np.isfinite(values).all() and np.isfinite(slopes).all()):
             return False
         for answers, pair in zip(self.task.answers.values(), np.stack([values, slopes], axis=-1)):
-            alike = getattr(
-                answers.link, "condition", np.zeros(len(pair))
-            )  # a choice has one for each
+            # A softmax ignores a shift of all options, as if each condition had its own intercept.
+            alike = getattr(answers.link, "condition", np.zeros(len(pair)))
             value, slope = (pair - pd.DataFrame(pair).groupby(alike).transform("mean")).to_numpy().T
             if np.abs(slope - value * (value @ slope) / max(value @ value, 1e-18)).max() > 1e-5:
                 return False
         return True
 
 
-def lead(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The total of a - b over people, who are along the last axis, and its standard error."""
+def total_difference(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the total of a - b over people, who are along the last axis, and its standard
+    error."""
     return (a - b).sum(axis=-1), (a - b).std(axis=-1, ddof=1) * np.sqrt(a.shape[-1])
 
 
 def verdicts(names: Sequence[str], scores: np.ndarray, flat: np.ndarray) -> np.ndarray:
-    """From each theory's held-out log likelihood of each person, as (theories, people)."""
+    """Return each theory's verdict: "best", "tied", "worse" or "no_evidence".
+
+    `scores` holds held-out log likelihoods as (theories, people), and `flat` holds each person's
+    under the reference that ignores the conditions.
+    """
 
     def beats(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        difference, se = lead(a, b)
+        difference, se = total_difference(a, b)
         return difference > np.maximum(2 * se, CLEAR_LEAD)
 
     top = int(scores.sum(axis=1).argmax())
-    beaten, rivals = beats(scores[top], scores), np.array(names) != names[top]
+    beaten = beats(scores[top], scores)
+    rivals = np.array(names) != names[top]  # the same theory under another measure is no rival
     verdict = np.where(beaten, "worse", "tied").astype(object)
     if beaten[rivals].all() and beats(scores[top], flat):
         verdict[top] = "best"

@@ -1,4 +1,4 @@
-"""Whether a theory accounts for the raw condition means. The best of those tried may not."""
+"""Tests whether a theory accounts for the raw condition means. The best of those tried may not."""
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,8 @@ MAX_GROUPS, FEW_PEOPLE = 250, 5
 
 
 class RawMeans:
-    """Of one response. In a large or sparse design, neighbouring conditions are pooled."""
+    """The observed means of one response. In a large or sparse design, neighbouring conditions are
+    pooled."""
 
     def __init__(self, answers: Answers, rows: pd.DataFrame) -> None:
         used = np.ones(len(rows), dtype=bool)
@@ -22,14 +23,13 @@ class RawMeans:
         self.answers, self.kept = answers, used[answers.row]
         for bins in (None, 10, 7, 5, 4, 3, 2):
             self._pool(rows, bins)
-            if (
-                len(self.means.n) <= MAX_GROUPS
-                and np.quantile(self.means.clusters, 0.1) >= FEW_PEOPLE
-            ):
+            well_filled = np.quantile(self.means.clusters, 0.1) >= FEW_PEOPLE
+            if len(self.means.n) <= MAX_GROUPS and well_filled:
                 break
         self.usable = self.means.clusters > 1
 
     def _pool(self, rows: pd.DataFrame, bins: int | None) -> None:
+        """Cut each probability of many levels into `bins`, if any, and take the groups' means."""
         many = [
             name
             for name in rows.select_dtypes(float)
@@ -39,43 +39,30 @@ class RawMeans:
             **{n: (rows[n].rank(method="dense") - 1) * bins // rows[n].nunique() for n in many}
         )
         row = self.answers.row[self.kept]
-        self.group = np.unique(
-            coarse.groupby(list(coarse), dropna=False).ngroup().to_numpy()[row], return_inverse=True
-        )[1]
-        count, step = (
-            self.group.max() + 1,
-            1
-            / (
-                getattr(
-                    self.answers.link, "points", 2 if isinstance(self.answers.link, Choice) else 101
-                )
-                - 1
-            ),
-        )
+        pooled = coarse.groupby(list(coarse), dropna=False).ngroup().to_numpy()
+        groups, self.group = np.unique(pooled[row], return_inverse=True)
         self.means = Means(
             self.answers.value[self.kept],
             self.group,
             self.answers.person[self.kept],
-            int(count),
-            step,
+            len(groups),
+            self.answers.step,
         )
         self.pooling = sparse.csr_array(
-            (1 / self.means.n[self.group], (self.group, row)), (count, len(rows))
+            (1 / self.means.n[self.group], (self.group, row)), (len(groups), len(rows))
         )
 
     def p_misfit(self, predicted: np.ndarray, slopes: np.ndarray) -> float:
-        """Against a straight line in the predicted means, allowing for fitted parameters.
+        """Return the p value of the means' departure from a straight line in the predicted means.
 
-        `slopes` is (rows, parameters). NaN if that leaves nothing to test."""
-        free = (self.pooling @ np.column_stack([np.ones(len(predicted)), predicted, slopes]))[
-            self.usable
-        ]
+        `slopes` is (rows, parameters), and allows for the parameters that were fitted. The result
+        is NaN if that leaves nothing to test.
+        """
+        line = np.column_stack([np.ones(len(predicted)), predicted, slopes])
+        free = (self.pooling @ line)[self.usable]
         sizes = np.linalg.norm(free, axis=0)
-        across = (
-            null_space((free[:, sizes > 1e-7] / sizes[sizes > 1e-7]).T, rcond=1e-5).T
-            if len(free)
-            else free
-        )
+        directions = free[:, sizes > 1e-7] / sizes[sizes > 1e-7]
+        across = null_space(directions.T, rcond=1e-5).T if len(free) else free
         if not len(across):
             return np.nan
         contrasts = np.zeros((len(across), len(self.usable)))
@@ -83,13 +70,14 @@ class RawMeans:
         return self.means.test(contrasts).p
 
     def explained(self, predicted: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """The share of the variation between conditions, less its noise, that a line in each fit's
-        means explains. The first fit is to the data, and the others to resamples, which `weights`
-        give."""
-        at, shape = (
-            (self.answers.person[self.kept], self.group),
-            (self.answers.shape[0], len(self.usable)),
-        )
+        """Return the share of the variation between conditions, less its noise, that a line in each
+        fit's means explains.
+
+        `predicted` is (fits, rows), and `weights` is (fits, people). The first fit is to the data,
+        and the others are to resamples.
+        """
+        at = self.answers.person[self.kept], self.group
+        shape = self.answers.shape[0], len(self.usable)
         sums, counts = (
             weights @ sparse.csr_array((one, at), shape)
             for one in (self.answers.value[self.kept], np.ones(len(self.group)))

@@ -26,7 +26,8 @@ FREE_ROUNDS = 3
 
 @dataclass(frozen=True)
 class ResponseModel:
-    """Its parameters are the theory's, then for each response a level, a gain and the link's own.
+    """Joins a theory's predictions to a task's answers. Its parameters `x` are (fits, parameters):
+    the theory's, then for each response a level, a gain and the link's own.
 
     Predictions are standardised, so the level is the mean latent value and the gain squared is
     their SD. That keeps both apart from the theory's parameters, which rescale its predictions.
@@ -39,14 +40,17 @@ class ResponseModel:
 
     @cached_property
     def places(self) -> dict[str, tuple[int, int, slice]]:
+        """For each response, the columns of `x` that hold its level, its gain and its link's
+        own."""
         start, found = self.predictor.size if self.predictor else 0, {}
         for name, answers in self.task.answers.items():
-            size = len(answers.link.start(answers.link.statistics(np.array([0.5])))[1])
-            found[name] = start, start + 1, slice(start + 2, start := start + 2 + size)
+            _, own = answers.link.start(np.zeros((1, answers.statistics.shape[1])))
+            found[name] = start, start + 1, slice(start + 2, start + 2 + len(own))
+            start += 2 + len(own)
         return found
 
     def starts(self, sums: Sums) -> np.ndarray:
-        """(datasets, starts, parameters), given a row of sums for each dataset."""
+        """Return starting points as (datasets, starts, parameters), given each dataset's sums."""
         own = self.predictor.starts() if self.predictor else np.empty((1, 0))
         rows = []
         for dataset in zip(*sums.values()):
@@ -58,7 +62,8 @@ class ResponseModel:
         return np.array(rows)
 
     def _standardised(self, x: np.ndarray) -> tuple[np.ndarray, ...]:
-        """z, with the mean and the SD that it removes, and the predictions' slopes."""
+        """Return the standardised predictions z, as (fits, responses, rows), then the mean and the
+        SD that were removed, and the predictions' slopes in the theory's parameters."""
         if self.predictor is None:
             zeros = np.zeros((len(x), len(self.places), 1))
             return zeros + np.zeros(len(self.task.rows)), zeros, zeros + 1, zeros[..., None, :0]
@@ -71,14 +76,14 @@ class ResponseModel:
     def _latent(
         self, x: np.ndarray, name: str, z: np.ndarray, which: np.ndarray | slice
     ) -> np.ndarray:
+        """Return one response's latent values as (fits, rows). `which` picks the fits' offsets."""
         level, gain, _ = self.places[name]
-        f = (
-            x[:, [level]] * self.task.answers[name].link.has_intercept
-            + SIGN.get(name, 1) * x[:, [gain]] ** 2 * z
-        )
+        intercept = x[:, [level]] * self.task.answers[name].link.has_intercept
+        f = intercept + SIGN.get(name, 1) * x[:, [gain]] ** 2 * z
         return f + self.offsets[name][which] if self.offsets else f
 
     def distributions(self, x: np.ndarray) -> dict:
+        """Return each response's distribution over (fits, rows), by name."""
         z = self._standardised(x)[0]
         return {
             name: answers.link.at(
@@ -88,19 +93,18 @@ class ResponseModel:
         }
 
     def slopes_and_intercepts(self, x: np.ndarray) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-        """On the scale of the predictions themselves."""
+        """Return each response's slope and intercept in every fit, on the predictions' own
+        scale."""
         _, mean, spread, _ = self._standardised(x)
-        slopes = {
-            n: SIGN.get(n, 1) * x[:, at[1]] ** 2 / spread[:, r, 0]
-            for r, (n, at) in enumerate(self.places.items())
-        }
-        return {
-            n: (slopes[n], x[:, at[0]] - slopes[n] * mean[:, r, 0])
-            for r, (n, at) in enumerate(self.places.items())
-        }
+        lines = {}
+        for r, (name, (level, gain, _)) in enumerate(self.places.items()):
+            slope = SIGN.get(name, 1) * x[:, gain] ** 2 / spread[:, r, 0]
+            lines[name] = slope, x[:, level] - slope * mean[:, r, 0]
+        return lines
 
     def cost(self, x: np.ndarray, sums: Sums, which: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Minus the log posterior and its gradient, for the fits `which`."""
+        """Return minus the log posterior, and its gradient. `which` gives each point's row of
+        `sums`."""
         value, gradient = np.zeros(len(x)), np.zeros_like(x)
         z, mean, spread, slopes = self._standardised(x)
         by_prediction = np.zeros_like(z)
@@ -125,15 +129,12 @@ class ResponseModel:
                 sign * x[:, [gain]] ** 2 * through_z
                 + (by_moments[0][:, None] + by_moments[1][:, None] * z[:, r]) / f.shape[1]
             )
-        if self.predictor and self.predictor.size:
-            theirs = x[:, : self.predictor.size]
-            prior, by_prior = self.predictor.log_prior(theirs)
-            by_levels = (
-                by_prediction.reshape(len(x), 1, -1) @ slopes.reshape(len(x), -1, theirs.shape[1])
-            )[:, 0]
-            value, gradient[:, : theirs.shape[1]] = (
-                value + prior,
-                self.predictor.by_parameter(theirs, by_levels) + by_prior,
+        if self.predictor and (size := self.predictor.size):
+            prior, by_prior = self.predictor.log_prior(x[:, :size])
+            by_levels = by_prediction.reshape(len(x), 1, -1) @ slopes.reshape(len(x), -1, size)
+            value += prior
+            gradient[:, :size] = (
+                self.predictor.by_parameter(x[:, :size], by_levels[:, 0]) + by_prior
             )
         return np.where(np.isfinite(value), -value, np.inf), -gradient
 
@@ -146,7 +147,8 @@ class ResponseModel:
         spread: np.ndarray,
         has_intercept: bool,
     ) -> Slopes:
-        """The log prior, its slopes in level and gain, and those in predictions' mean and SD."""
+        """Return the log prior of one response's line, its slopes in the level and the gain, and
+        its slopes in the predictions' mean and SD."""
         value = -((level / WIDE) ** 2 + (gain**2 / EFFECT_SD) ** 2) / 2
         by_line = -np.stack([level / WIDE**2, 2 * gain**3 / EFFECT_SD**2])
         by_moments = np.zeros((2, len(level)))
@@ -166,56 +168,59 @@ class ResponseModel:
         by_moments[1] -= by_log_slope / spread
         return value, by_line, by_moments
 
-    def inverse_hessians(self, x: np.ndarray, sums: Sums, which: np.ndarray) -> np.ndarray:
-        """By differences, and made positive definite."""
+    def inverse_hessians(self, x: np.ndarray, sums: Sums) -> np.ndarray:
+        """Return the cost's inverse Hessian at each point, by differences and made positive
+        definite. `sums` has a row for each point."""
         size, step = x.shape[1], 1e-3
         points = x[:, None] + step * np.vstack([np.zeros(size), np.eye(size)])
-        slopes = self.cost(points.reshape(-1, size), sums, which.repeat(size + 1))[1].reshape(
-            points.shape
-        )
+        _, slopes = self.cost(points.reshape(-1, size), sums, np.arange(len(x)).repeat(size + 1))
+        slopes = slopes.reshape(points.shape)
         hessian = np.nan_to_num(slopes[:, 1:] - slopes[:, :1], posinf=0, neginf=0) / step
         scales, directions = np.linalg.eigh((hessian + hessian.mT) / 2)
         return directions / np.abs(scales).clip(0.5)[:, None] @ directions.mT
 
     def fit(self, sums: Sums) -> tuple[np.ndarray, np.ndarray]:
-        """Each dataset's best mode, and whether it converged."""
+        """Return each dataset's best mode, as (datasets, parameters), and whether it converged."""
         starts = self.starts(sums)
-        dataset, flat = (
-            np.arange(len(starts)).repeat(starts.shape[1]),
-            starts.reshape(-1, starts.shape[2]),
-        )
+        datasets, each, size = starts.shape
+        dataset = np.arange(datasets).repeat(each)
         with np.errstate(all="ignore"):
-            shape = self.inverse_hessians(starts[:, 0], sums, np.arange(len(starts)))[dataset]
             x, cost, converged = minimise(
-                lambda x, which: self.cost(x, sums, dataset[which]), flat, shape, TOLERANCE, 400
+                lambda x, which: self.cost(x, sums, dataset[which]),
+                starts.reshape(-1, size),
+                self.inverse_hessians(starts[:, 0], sums).repeat(each, axis=0),
+                TOLERANCE,
+                400,
             )
-        best = np.arange(len(starts)) * starts.shape[1] + cost.reshape(len(starts), -1).argmin(
-            axis=1
-        )
+        best = np.arange(datasets) * each + cost.reshape(datasets, each).argmin(axis=1)
         return x[best], converged[best]
 
     def refit(self, modes: np.ndarray, whole: Sums, parts: Sums) -> tuple[np.ndarray, np.ndarray]:
-        """To parts of each dataset, from its mode. `parts` has as many rows for each."""
+        """Fit parts of each dataset, such as resamples, from its mode. Return each part's mode, and
+        whether it converged.
+
+        `whole` holds each dataset's sums, and `parts` has equally many rows for each dataset.
+        """
         each = len(next(iter(parts.values()))) // len(modes)
         # A parameter at its bound has no slope there, and could never leave.
-        folded = [at[1] for at in self.places.values()] + [0] * bool(
-            self.predictor and self.predictor.fits_stability
-        )
+        folded = [gain for _, gain, _ in self.places.values()]
+        if self.predictor and self.predictor.fits_stability:
+            folded.append(0)
         start = modes.copy()
         start[:, folded] += 0.1 * (np.abs(np.sin(2 * modes[:, folded])) < 0.1)
         with np.errstate(all="ignore"):
-            shape = self.inverse_hessians(start, whole, np.arange(len(modes))).repeat(each, axis=0)
             x, _, converged = minimise(
                 lambda x, which: self.cost(x, parts, which),
                 start.repeat(each, axis=0),
-                shape,
+                self.inverse_hessians(start, whole).repeat(each, axis=0),
                 TOLERANCE,
                 400,
             )
         return x, converged
 
     def freed(self, x: np.ndarray, sums: Sums) -> tuple["ResponseModel", np.ndarray]:
-        """From `flat` fits, ones with a latent value for each row, shrunk by empirical Bayes."""
+        """Turn fits of `flat` into a model with a latent value for each row, shrunk by empirical
+        Bayes. Return that model and its parameters."""
         model = replace(self, offsets={name: np.zeros(one.shape[:2]) for name, one in sums.items()})
         for _ in range(FREE_ROUNDS):
             offsets = {}

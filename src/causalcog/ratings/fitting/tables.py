@@ -1,4 +1,4 @@
-"""The comparison of theories, as tables."""
+"""Turns the comparison of theories into tables."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,18 +13,18 @@ from causalcog.ratings.fitting.comparison import (
     ComparisonSettings,
     FittedTheory,
     TheoryComparison,
-    lead,
+    total_difference,
     verdicts,
 )
 from causalcog.ratings.fitting.misfit import RawMeans
-from causalcog.ratings.fitting.predictor import MAX_STABILITY
+from causalcog.ratings.fitting.predictor import MAX_STABILITY, Predictor
 from causalcog.stats.bootstrap import percentile_intervals
 from causalcog.study.design import Design
 
 REFITS = 200
-CHEAP = (
-    2000  # rows times parameters, up to which every theory gets intervals, not the top one alone
-)
+# Up to this many rows times parameters, every theory gets intervals, and not the top one alone.
+CHEAP = 2000
+UNIDENTIFIED = "not identified by this design"
 NEAR_A_BOUND = 0.002
 COLUMNS = [
     "response",
@@ -43,70 +43,72 @@ COLUMNS = [
 def theory_tables(
     trials: pd.DataFrame, design: Design, rules: ComparisonSettings, rng: np.random.Generator
 ) -> dict[str, pd.DataFrame]:
+    """Fit and compare the theories. Return the tables `theories`, `theory_parameters`,
+    `theory_means` and `theory_explained`, or those of them that have rows."""
     parts: dict[str, list[pd.DataFrame]] = {}
     for task in tasks(trials, design, rules.structures, rules.theory_fit):
-        comparison, entries = TheoryComparison(task, rules, rng), []
+        comparison = TheoryComparison(task, rules, rng)
+        fits = []
         progress = Progress("fitting theories", len(rules.models) * len(comparison.measures()))
-        for entry in comparison.theories(comparison.measures()):
-            failed = entry.converged is not None and not (
-                entry.converged.all() and np.isfinite(sum((entry.held_out or {}).values())).all()
+        for fit in comparison.theories(comparison.measures()):
+            failed = not fit.note and not (
+                fit.converged.all() and np.isfinite(sum(fit.held_out.values())).all()
             )
-            entries.append(replace(entry, note="did not converge") if failed else entry)
+            fits.append(replace(fit, note="did not converge") if failed else fit)
             progress.advance()
         raw = {name: RawMeans(answers, task.rows) for name, answers in task.answers.items()}
-        scored = _scores(entries, comparison.references(), raw)
-        for name, table in [
-            ("theories", scored),
-            *_estimates(comparison, entries, scored, raw, rng),
-        ]:
+        scored = _scores(fits, comparison.references(), raw)
+        parts.setdefault("theories", []).append(scored)
+        for name, table in _estimates(comparison, fits, scored, raw, rng):
             parts.setdefault(name, []).append(table)
     return {name: pd.concat(own, ignore_index=True) for name, own in parts.items()}
 
 
-def _misfits(entry: FittedTheory, raw: dict[str, RawMeans]) -> dict[str, float]:
-    assert entry.modes is not None
-    size = entry.model.predictor.size if entry.model.predictor else 0
-    points = entry.modes + 1e-3 * np.eye(size + 1, entry.modes.shape[1], -1)
-    means = {name: one.mean for name, one in entry.model.distributions(points).items()}
+def _misfits(fit: FittedTheory, raw: dict[str, RawMeans]) -> dict[str, float]:
+    """Return the p value of misfit for each response and, by Bonferroni's rule, for "both"."""
+    size = fit.model.predictor.size if fit.model.predictor else 0
+    points = fit.modes + 1e-3 * np.eye(size + 1, fit.modes.shape[1], -1)
+    means = {name: one.mean for name, one in fit.model.distributions(points).items()}
     p = {
         name: raw[name].p_misfit(own[0], (own[1:] - own[0]).T * 1e3) for name, own in means.items()
     }
     tested = [one for one in p.values() if np.isfinite(one)]
-    return p | {
-        "both": min(1, len(tested) * min(tested)) if tested else np.nan
-    }  # by Bonferroni's rule
+    return p | {"both": min(1, len(tested) * min(tested)) if tested else np.nan}
 
 
 def _scores(
-    entries: list[FittedTheory], references: list[FittedTheory], raw: dict[str, RawMeans]
+    fits: list[FittedTheory], references: list[FittedTheory], raw: dict[str, RawMeans]
 ) -> pd.DataFrame:
-    fitted, parts = [entry for entry in entries if not entry.note], []
-    misfits = [*(_misfits(entry, raw) for entry in [*fitted, references[0]]), {}]
+    """Return the table `theories`, with a row for each response and each theory or reference."""
+    fitted = [fit for fit in fits if not fit.note]
+    scored = [*fitted, *references]
+    misfits = [*(_misfits(fit, raw) for fit in scored[:-1]), {}]  # `free` is not tested
+    parts = []
     for response in [*raw, "both"] if len(raw) > 1 else raw:
         names = list(raw) if response == "both" else [response]
         answered = np.unique(np.concatenate([raw[name].answers.person for name in names]))
-        held, within = (
-            np.array(
-                [
-                    np.sum([getattr(entry, kind)[name] for name in names], axis=0)[answered]
-                    for entry in [*fitted, *references]
-                ]
-            )
-            for kind in ("held_out", "in_sample")
-        )
+        held = np.array([sum(fit.held_out[n][answered] for n in names) for fit in scored])
+        within = np.array([sum(fit.in_sample[n][answered] for n in names) for fit in scored])
         table = pd.DataFrame(
-            [(e.name, e.measure) for e in [*fitted, *references]], columns=["model", "measure"]
+            {
+                "model": [fit.name for fit in scored],
+                "measure": [fit.measure for fit in scored],
+                "log_likelihood": within.sum(axis=1),
+                "elpd": held.sum(axis=1),
+                "note": "",
+                "p_misfit": [one.get(response, np.nan) for one in misfits],
+            }
         )
-        table = table.assign(log_likelihood=within.sum(axis=1), elpd=held.sum(axis=1), note="")
-        table["p_misfit"] = [own.get(response, np.nan) for own in misfits]
         if fitted:
             theirs = held[: len(fitted)]
             table["verdict"] = pd.Series(
-                verdicts([entry.name for entry in fitted], theirs, held[len(fitted)])
+                verdicts([fit.name for fit in fitted], theirs, held[len(fitted)])
             )
-            table["elpd_difference"], table["se"] = lead(held, theirs[theirs.sum(axis=1).argmax()])
+            table["elpd_difference"], table["se"] = total_difference(
+                held, theirs[theirs.sum(axis=1).argmax()]
+            )
         unscored = pd.DataFrame(
-            [(e.name, e.measure, e.note) for e in entries if e.note],
+            [(e.name, e.measure, e.note) for e in fits if e.note],
             columns=["model", "measure", "note"],
         )
         parts += [own.assign(response=response) for own in (table, unscored) if len(own)]
@@ -120,12 +122,13 @@ def _scores(
 
 def _estimates(
     comparison: TheoryComparison,
-    entries: list[FittedTheory],
+    fits: list[FittedTheory],
     scored: pd.DataFrame,
     raw: dict[str, RawMeans],
     rng: np.random.Generator,
 ) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Each theory's parameters, under its best measure, and the top theory's fit to the means."""
+    """Yield named tables: each theory's parameters under its best measure, and the top theory's fit
+    to the means."""
     overall = scored[
         (scored["response"] == scored["response"].iloc[-1]) & ~scored["model"].isin(REFERENCES)
     ]
@@ -134,37 +137,32 @@ def _estimates(
         .sort_values("elpd", ascending=False, kind="stable")
         .drop_duplicates("model")
     )
-    people, by_name = (
-        comparison.task.people,
-        {(entry.name, entry.measure): entry for entry in entries},
-    )
+    people = comparison.task.people
+    by_name = {(fit.name, fit.measure): fit for fit in fits}
     weights = rng.multinomial(people, np.full(people, 1 / people), REFITS)
     resamples = {name: answers.sums(weights) for name, answers in comparison.task.answers.items()}
     for place, key in enumerate(zip(ranked["model"], ranked["measure"])):
-        entry, predictor = by_name[key], by_name[key].model.predictor
-        assert entry.modes is not None and predictor
-        x = entry.modes
+        fit = by_name[key]
+        predictor, x = fit.model.predictor, fit.modes
+        assert predictor
         if place == 0 or len(comparison.task.rows) * (predictor.size + 1) <= CHEAP:
-            refits, converged = entry.model.refit(x, comparison.whole, resamples)
-            x, kept = (
-                np.vstack([x, refits[converged]]),
-                np.vstack([np.ones(people), weights[converged]]),
-            )
-        yield (
-            "theory_parameters",
-            _parameters(entry, x).assign(response=overall["response"].iloc[0]),
-        )
+            refits, converged = fit.model.refit(x, comparison.whole, resamples)
+            x = np.vstack([x, refits[converged]])
+        yield "theory_parameters", _parameters(fit, predictor, x, overall["response"].iloc[0])
         if place == 0:
-            yield from _against_means(entry, x, kept, raw, comparison.task.rows)
+            kept = np.vstack([np.ones(people), weights[converged]])
+            yield from _against_means(fit, x, kept, raw, comparison.task.rows)
 
 
-def _parameters(entry: FittedTheory, x: np.ndarray) -> pd.DataFrame:
-    predictor = entry.model.predictor
-    assert predictor
+def _parameters(
+    fit: FittedTheory, predictor: Predictor, x: np.ndarray, response: str
+) -> pd.DataFrame:
+    """Return a row for each parameter. The first row of `x` is the fit to the data, and any others
+    are fits to resamples, which give the intervals."""
     stability, chances = predictor.values(x[:, : predictor.size])
     rows: list[tuple[str, str, np.ndarray, str]] = []
-    if entry.stability_is_moot:
-        rows.append(("stability", "", stability * np.nan, "not identified by this design"))
+    if fit.stability_is_moot:
+        rows.append(("stability", "", stability * np.nan, UNIDENTIFIED))
     elif predictor.fits_stability:
         at_bound = min(stability[0], MAX_STABILITY - stability[0]) < NEAR_A_BOUND
         rows.append(("stability", "", stability, "at a bound" * bool(at_bound)))
@@ -174,54 +172,51 @@ def _parameters(entry: FittedTheory, x: np.ndarray) -> pd.DataFrame:
         chances.T,
         np.moveaxis(slopes, -1, 0)[predictor.fits_stability :],
     ):
-        rows.append(
-            (
-                "probability",
-                f"{ladder}: {level}",
-                own,
-                "not identified by this design" * bool(np.abs(slope).max() < 1e-7),
-            )
-        )
-    for r, (name, (slope, intercept)) in enumerate(entry.model.slopes_and_intercepts(x).items()):
+        note = UNIDENTIFIED if np.abs(slope).max() < 1e-7 else ""
+        rows.append(("probability", f"{ladder}: {level}", own, note))
+    for r, (name, (slope, intercept)) in enumerate(fit.model.slopes_and_intercepts(x).items()):
         constant = np.ptp(values[r]) < 1e-6
-        at_bound = x[0, entry.model.places[name][1]] ** 2 < NEAR_A_BOUND
-        note = "not identified by this design" if constant else "at a bound" * bool(at_bound)
+        at_bound = x[0, fit.model.places[name][1]] ** 2 < NEAR_A_BOUND
+        note = UNIDENTIFIED if constant else "at a bound" * bool(at_bound)
         rows.append(("slope", name, slope * (np.nan if constant else 1), note))
-        if entry.model.task.answers[name].link.has_intercept:
+        if fit.model.task.answers[name].link.has_intercept:
             rows.append(("intercept", name, intercept, ""))
-    parameter, level, draws, note = zip(*rows)
+    parameters, levels, draws, notes = zip(*rows)
     stacked = np.stack(draws, axis=1)
-    ends = percentile_intervals(stacked[1:] if len(x) > 1 else stacked * np.nan, 95)
-    names = {
-        "response": "",
-        "model": entry.name,
-        "measure": entry.measure,
-        "parameter": parameter,
-        "level": level,
-    }
-    return pd.DataFrame(names | {"estimate": stacked[0], **ends, "note": note})
+    return pd.DataFrame(
+        {
+            "response": response,
+            "model": fit.name,
+            "measure": fit.measure,
+            "parameter": parameters,
+            "level": levels,
+            "estimate": stacked[0],
+            **percentile_intervals(stacked[1:] if len(x) > 1 else stacked * np.nan, 95),
+            "note": notes,
+        }
+    )
 
 
 def _against_means(
-    entry: FittedTheory,
+    fit: FittedTheory,
     x: np.ndarray,
     weights: np.ndarray,
     raw: dict[str, RawMeans],
     rows: pd.DataFrame,
 ) -> Iterator[tuple[str, pd.DataFrame]]:
-    for name, answers in entry.model.distributions(x).items():
-        own, about = (
-            raw[name].answers,
-            {"response": name, "model": entry.name, "measure": entry.measure},
-        )
-        n, predicted = np.bincount(own.row, minlength=len(rows)), answers.mean
+    """Yield each response's rows of `theory_means` and `theory_explained`. `weights` holds each
+    person's weight in each of the fits `x`."""
+    for name, distribution in fit.model.distributions(x).items():
+        about = {"response": name, "model": fit.name, "measure": fit.measure}
+        answers, predicted = raw[name].answers, distribution.mean
+        n = np.bincount(answers.row, minlength=len(rows))
         table = rows.assign(
             n=n,
-            observed=np.bincount(own.row, own.value, len(rows)) / n.clip(1),
+            observed=np.bincount(answers.row, answers.value, len(rows)) / n.clip(1),
             predicted=predicted[0],
         )
         yield "theory_means", pd.DataFrame(about, table.index).join(table)[n > 0]
         if raw[name].usable.sum() > 2:
             shares = raw[name].explained(predicted, weights)
-            ends = {k: float(v) for k, v in percentile_intervals(shares[1:], 95).items()}
+            ends = percentile_intervals(shares[1:], 95)
             yield "theory_explained", pd.DataFrame([about | {"share": shares[0], **ends}])

@@ -17,11 +17,13 @@ from causalcog.study.simulations import Raters
 def theory_latents(
     judged: Sequence[Scenario], theory: Theory, stability: float, raters: Raters
 ) -> np.ndarray:
-    """By (response, condition): judgment follows kappa's mean, and confidence falls with its SD.
+    """Return the latent values that a theory implies, as (responses, conditions).
 
-    Predictions are standardised, so that every theory is as strong.
+    Judgment follows kappa's mean, and confidence falls with its SD. Predictions are standardised,
+    so that every theory has an equally strong effect.
     """
-    predicted, latents = dict(zip(MEASURES, predict(judged, theory, stability))), []
+    predicted = dict(zip(MEASURES, predict(judged, theory, stability)))
+    latents = []
     for response in RATINGS:
         values = pd.Series(SIGN[response] * predicted[MAIN_MEASURE[response]])
         varies = values.std(ddof=0) > NEGLIGIBLE
@@ -38,25 +40,24 @@ def rate(
     raters: Raters,
     rng: np.random.Generator,
 ) -> np.ndarray:
-    """(responses, trials), from 0 to 1. Levels differ by a normal copula, so no mean moves."""
+    """Return simulated ratings from 0 to 1, as (responses, trials).
+
+    `latents` is (responses, conditions), and `shown` and `person` number each trial's condition and
+    participant. People's levels differ by a normal copula, so that no mean moves.
+    """
     shape = len(latents), person.max() + 1
     leaning = rng.standard_normal(shape)[:, person]
-    u = ndtr(
-        np.sqrt(raters.icc) * leaning + np.sqrt(1 - raters.icc) * rng.standard_normal(leaning.shape)
-    )
+    noise = rng.standard_normal(leaning.shape)
+    u = ndtr(np.sqrt(raters.icc) * leaning + np.sqrt(1 - raters.icc) * noise)
     f = latents[:, shown]
     for _, column in conditions.items() if raters.slopes else ():
         position = pd.factorize(column, sort=True)[0]
-        f = (
-            f
-            + rng.normal(0, raters.slopes, shape)[:, person]
-            * (position / max(position.max(), 1) - 0.5)[shown]
-        )
+        centred = position / max(position.max(), 1) - 0.5
+        f = f + rng.normal(0, raters.slopes, shape)[:, person] * centred[shown]
     ratings = OrderedBeta(f, raters.phi, *raters.cutpoints).quantile(u)
     if raters.scale_use:
-        ratings = (
-            0.5 + rng.lognormal(0, raters.scale_use, shape[1])[person] * (ratings - 0.5)
-        ).clip(0, 1)
+        stretch = rng.lognormal(0, raters.scale_use, shape[1])[person]
+        ratings = (0.5 + stretch * (ratings - 0.5)).clip(0, 1)
     if raters.midpoint:
         ratings[rng.random(f.shape) < rng.beta(1, 1 / raters.midpoint - 1, shape[1])[person]] = 0.5
     return ratings

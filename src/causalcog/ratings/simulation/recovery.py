@@ -20,63 +20,59 @@ from causalcog.study.design import Design
 from causalcog.study.simulations import Recovery
 from causalcog.study.structures import stability_of
 
-UNDECIDED = ("tied_with_the_truth", "tied_without_it", "no_evidence", "unconverged")
+# What became of a study that no theory won, by the verdict on the true theory, if it has one.
+UNDECIDED = {
+    "tied": "tied_with_the_truth",
+    "worse": "tied_without_it",
+    "no_evidence": "no_evidence",
+    None: "unconverged",
+}
 BATCH = 2**20  # trials that are simulated and fitted at once
 
 
 def _simulate(
     trials: pd.DataFrame,
     design: Design,
-    rules: ComparisonSettings,
+    fitting: ComparisonSettings,
     truth: str,
     people: int,
     raters: Recovery,
     rng: np.random.Generator,
 ) -> pd.DataFrame:
-    """New participants, each shown what a randomly chosen one of the study's was."""
-    conditions, lists = (
-        Conditions.of(trials, design.conditions),
-        list(trials.groupby("participant").indices.values()),
-    )
-    chosen = [lists[number] for number in rng.integers(len(lists), size=people)]
-    shown, person = (
-        conditions.of_trial[np.concatenate(chosen)],
-        np.repeat(np.arange(people), list(map(len, chosen))),
-    )
+    """Simulate the trials of `people` new participants who follow the theory `truth`. Each is shown
+    what a randomly chosen participant of the study was."""
+    conditions = Conditions.of(trials, design.conditions)
+    by_person = list(trials.groupby("participant").indices.values())
+    chosen = [by_person[number] for number in rng.integers(len(by_person), size=people)]
+    shown = conditions.of_trial[np.concatenate(chosen)]
+    person = np.repeat(np.arange(people), list(map(len, chosen)))
     data = conditions.table.iloc[shown].reset_index(drop=True).assign(participant=person)
 
     def latents(rows: pd.DataFrame) -> np.ndarray:
         # Words stand for evenly spaced probabilities.
         words = {
-            word: (n + 0.5) / len(rules.probability_words)
-            for n, word in enumerate(rules.probability_words)
+            word: (n + 0.5) / len(fitting.probability_words)
+            for n, word in enumerate(fitting.probability_words)
         }
         judged = [
             replace(one, chances=one.chances.map(lambda p: words.get(p, p)))
-            for one in scenarios(rows, rules.structures)
+            for one in scenarios(rows, fitting.structures)
         ]
-        return theory_latents(
-            judged, rules.models[truth], stability_of(rules.stability, truth) or 0, raters
-        )
+        stability = stability_of(fitting.stability, truth) or 0
+        return theory_latents(judged, fitting.models[truth], stability, raters)
 
     if names := [name for name in RATINGS if name in design.responses]:
-        ratings = dict(
-            zip(
-                RATINGS,
-                rate(conditions.table, latents(conditions.table), shown, person, raters, rng),
-            )
-        )
+        ratings = rate(conditions.table, latents(conditions.table), shown, person, raters, rng)
         for name in names:
-            steps = design.responses[name].points - 1
-            data[name] = np.round(ratings[name] * steps) / steps if steps > 0 else ratings[name]
+            rated, steps = ratings[RATINGS.index(name)], design.responses[name].points - 1
+            data[name] = np.round(rated * steps) / steps if steps > 0 else rated
     else:
         options = list(trials["choice"].cat.categories)
-        rows = offered(conditions.table, options, rules.structures)
+        rows = offered(conditions.table, options, fitting.structures)
         values = np.full((len(conditions), len(options)), -np.inf)
         values[rows["condition"], pd.Index(options).get_indexer(rows["cause"])] = latents(rows)[0]
-        picked = (
-            rng.random((len(shown), 1)) > softmax(values, axis=1).cumsum(axis=1)[shown, :-1]
-        ).sum(axis=1)
+        cumulative = softmax(values, axis=1).cumsum(axis=1)[shown, :-1]
+        picked = (rng.random((len(shown), 1)) > cumulative).sum(axis=1)
         data["choice"] = pd.Categorical.from_codes(picked, options)
     return data
 
@@ -84,33 +80,35 @@ def _simulate(
 def _outcomes(
     data: pd.DataFrame,
     design: Design,
-    rules: ComparisonSettings,
+    fitting: ComparisonSettings,
     truth: str,
     people: int,
     rng: np.random.Generator,
 ) -> Iterator[str]:
-    """Of each dataset in the data."""
-    task = next(tasks(data, design, rules.structures, rules.theory_fit))
-    comparison = TheoryComparison(task, rules, rng, np.arange(task.people) // people)
-    entries = [
-        one
-        for one in comparison.theories(
-            [MAIN_MEASURE[list(task.answers)[-1]] if "choice" not in task.answers else "mean"]
-        )
-        if not one.note
-    ]
-    scores = np.array([sum(one.held_out.values()) for one in [*entries, comparison.flat]])  # type: ignore[union-attr]
-    for dataset, own in enumerate(np.hsplit(scores, task.people // people)):
-        fine = [
+    """Yield the outcome of each simulated study in `data`, which has `people` participants for
+    each.
+
+    An outcome is the name of the theory that won, or else a value of `UNDECIDED`.
+    """
+    task = next(tasks(data, design, fitting.structures, fitting.theory_fit))
+    comparison = TheoryComparison(task, fitting, rng, np.arange(task.people) // people)
+    measure = MAIN_MEASURE.get(list(task.answers)[-1], "mean")  # choices follow the mean
+    fits = [fit for fit in comparison.theories([measure]) if not fit.note]
+    scores = np.array([sum(fit.held_out.values()) for fit in [*fits, comparison.flat]])
+    for dataset, held_out in enumerate(np.hsplit(scores, task.people // people)):
+        usable = [
             n
-            for n, one in enumerate(entries)
-            if one.converged is not None and one.converged[dataset] and np.isfinite(own[n]).all()
+            for n, fit in enumerate(fits)
+            if fit.converged[dataset] and np.isfinite(held_out[n]).all()
         ]
-        names = [entries[n].name for n in fine]
-        found = dict(zip(names, verdicts(names, own[fine], own[-1]))) if truth in names else {}
+        names = [fits[n].name for n in usable]
+        found = (
+            dict(zip(names, verdicts(names, held_out[usable], held_out[-1])))
+            if truth in names
+            else {}
+        )
         best = [name for name, verdict in found.items() if verdict == "best"]
-        undecided = {"tied": UNDECIDED[0], "worse": UNDECIDED[1], "no_evidence": UNDECIDED[2]}
-        yield best[0] if best else undecided.get(found.get(truth, ""), UNDECIDED[3])
+        yield best[0] if best else UNDECIDED[found.get(truth)]
 
 
 def recover(
@@ -121,17 +119,16 @@ def recover(
     people: int,
     seed: int,
 ) -> pd.DataFrame:
-    """For each true theory, the share of simulated studies with each verdict."""
+    """Return the share of simulated studies that had each outcome, for each theory as the truth.
+
+    Each study has `people` participants, and the design of `trials`.
+    """
     design.require("theories")
-    each = len(trials) / trials["participant"].nunique()
-    at_once = int(
-        np.clip(
-            BATCH // (people * each),
-            1,
-            max(1, 20_000 // len(Conditions.of(trials, design.conditions)) // 4),
-        )
-    )
-    parts, progress = [], Progress("simulating studies", len(rules.models) * settings.datasets)
+    trials_each = len(trials) / trials["participant"].nunique()
+    most_at_once = max(1, 5000 // len(Conditions.of(trials, design.conditions)))
+    at_once = int(np.clip(BATCH // (people * trials_each), 1, most_at_once))
+    progress = Progress("simulating studies", len(rules.models) * settings.datasets)
+    parts = []
     for number, truth in enumerate(rules.models):
         rng = np.random.default_rng([seed, number, people])
         outcomes: list = []
@@ -140,19 +137,17 @@ def recover(
             data = _simulate(trials, design, rules, truth, people * count, settings, rng)
             outcomes += _outcomes(data, design, rules, truth, people, rng)
             progress.advance(count)
-        share = (
-            pd.Series(outcomes)
-            .value_counts(normalize=True)
-            .reindex([*rules.models, *UNDECIDED], fill_value=0)
-        )
-        low, high = wilson(share.to_numpy(), settings.datasets)
-        table = {
+        possible = [*rules.models, *UNDECIDED.values()]
+        share = np.array([outcomes.count(one) for one in possible]) / settings.datasets
+        low, high = wilson(share, settings.datasets)
+        columns = {
             "participants": people,
             "truth": truth,
-            "picked": share.index,
-            "share": share.to_numpy(),
+            "picked": possible,
+            "share": share,
+            "low95": low,
+            "high95": high,
+            "datasets": settings.datasets,
         }
-        parts.append(
-            pd.DataFrame(table | {"low95": low, "high95": high, "datasets": settings.datasets})
-        )
+        parts.append(pd.DataFrame(columns))
     return pd.concat(parts, ignore_index=True)

@@ -17,6 +17,7 @@ from causalcog.study.structures import BUILT_IN, Stability, StructureKeys, stabi
 
 
 def _crossing(levels: Mapping[str, object]) -> pd.DataFrame:
+    """Return a row for every combination of the levels, with a column for each name."""
     return pd.MultiIndex.from_product(levels.values(), names=list(levels)).to_frame(index=False)
 
 
@@ -26,12 +27,16 @@ def simulate(
     models: Mapping[str, str],
     stability: Stability,
 ) -> pd.DataFrame:
-    """Raw data, one row a trial, with an attention question, duration, age and sex."""
+    """Return raw data with a row for each trial, and an attention question, duration, age and sex.
+
+    `structures`, `models` and `stability` are the study file's keys of those names.
+    """
     rng, people = np.random.default_rng(settings.seed), settings.participants
     responses = RATINGS if settings.confidence else RATINGS[:1]
     if settings.factors:
         conditions = _crossing(settings.factors)
-        latents, shown = _latents_of_means(settings), _assign_factors(settings, conditions, rng)
+        latents = _latents_of_means(settings)
+        shown = _assign_factors(settings, conditions, rng)
     else:
         theories = with_own_models(models)
         for name, known in [
@@ -44,19 +49,18 @@ def simulate(
                 )
         axes = {axis: np.unique(getattr(settings, axis)) for axis in AXES}
         conditions = _crossing({"structure": sorted(set(settings.structures)), **axes})
-        judged, given = (
+        latents = theory_latents(
             scenarios(conditions, structures),
+            theories[settings.theory],
             stability_of(stability, settings.theory) or 0,
+            settings,
         )
-        latents = theory_latents(judged, theories[settings.theory], given, settings)
         if settings.between_subjects:
             shown = np.repeat(rng.permutation(people) % len(conditions), settings.ratings_each)
         else:
             shown = rng.integers(len(conditions), size=people * settings.ratings_each)
 
     person, turn = np.divmod(np.arange(len(shown)), len(shown) // people)
-    ids = {"participant": np.char.add("sim", (person + 1).astype(str))}
-    ids["vignette"] = np.char.add("story", (turn % settings.ratings_each + 1).astype(str))
     ratings = rate(conditions, latents[: len(responses)], shown, person, settings, rng)
     careless = (rng.random(people) < settings.inattentive)[person]
     ratings[:, careless] = rng.random((careless.sum(), len(responses))).T
@@ -65,9 +69,12 @@ def simulate(
         if settings.points
         else ratings.round(4)
     )
-    return pd.concat(
-        [pd.DataFrame(ids), conditions.iloc[shown].reset_index(drop=True)], axis=1
-    ).assign(
+    ids = {
+        "participant": np.char.add("sim", (person + 1).astype(str)),
+        "vignette": np.char.add("story", (turn % settings.ratings_each + 1).astype(str)),
+    }
+    trials = pd.concat([pd.DataFrame(ids), conditions.iloc[shown].reset_index(drop=True)], axis=1)
+    return trials.assign(
         **dict(zip(responses, ratings)),
         attention=np.where(careless, "No, I was distracted.", "Yes."),
         seconds=rng.lognormal(6, 0.4, people).round()[person],
@@ -77,7 +84,8 @@ def simulate(
 
 
 def _latents_of_means(settings: RatingsSimulation) -> np.ndarray:
-    """Confidence is the same in every condition."""
+    """Return the latent values, (responses, conditions), at which judgments have the stated means.
+    Confidence is the same in every condition."""
 
     def gap(f: np.ndarray, mean: np.ndarray) -> np.ndarray:
         return OrderedBeta(f, settings.phi, *settings.cutpoints).mean - mean
@@ -89,14 +97,12 @@ def _latents_of_means(settings: RatingsSimulation) -> np.ndarray:
 def _assign_factors(
     settings: RatingsSimulation, conditions: pd.DataFrame, rng: np.random.Generator
 ) -> np.ndarray:
-    """Each person gets one level of each factor, or all if it is within, in every vignette."""
+    """Return each trial's condition, person by person. Each person gets one level of each factor,
+    or all its levels if it is within participants, in every vignette."""
     between = [name for name in settings.factors if name not in settings.within]
-    groups = np.array(
-        list(conditions.groupby(between or np.zeros(len(conditions))).indices.values())
-    )
-    return groups[rng.permutation(settings.participants) % len(groups)].repeat(
-        settings.ratings_each
-    )
+    groups = conditions.groupby(between or np.zeros(len(conditions))).indices
+    assigned = rng.permutation(settings.participants) % len(groups)
+    return np.array(list(groups.values()))[assigned].repeat(settings.ratings_each)
 
 
 def simulate_file(
@@ -105,12 +111,13 @@ def simulate_file(
     models: Mapping[str, str],
     stability: Stability,
 ) -> pd.DataFrame:
+    """Return the result of `simulate`, in the layout that the settings ask for."""
     trials = simulate(settings, structures, models, stability)
     return as_qualtrics_export(trials) if settings.layout == "qualtrics" else trials
 
 
 def as_qualtrics_export(trials: pd.DataFrame) -> pd.DataFrame:
-    """The same data laid out as O'Neill et al.'s survey was: a row a person, three header rows."""
+    """Lay trials out as O'Neill et al.'s survey was, with a row a person and three header rows."""
     people = trials.drop_duplicates("participant").set_index("participant")
     export = {
         "StartDate": "2021-03-25 12:00:00",

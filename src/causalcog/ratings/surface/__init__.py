@@ -1,1 +1,2 @@
-"""The Gaussian process. Nothing outside this folder knows a grid."""
+"""The Gaussian process, which fits a smooth surface of mean ratings over a grid of
+probabilities."""

@@ -26,18 +26,25 @@ from causalcog.study.priors import RatingsPriors
 
 
 def cell_sums(trials: pd.DataFrame, design: Design, grid: Grid, weighted: bool) -> list[np.ndarray]:
-    """For each response, the (surfaces, cells, statistics) that stand for its answers."""
+    """Return each response's sufficient statistics, as (surfaces, cells, statistics).
+
+    If `weighted`, each cell's are divided by its design effect.
+    """
     sums = []
     for name, response in design.responses.items():
-        effects = design_effects(trials, name, grid.cells)[0] if weighted else np.ones(1)
         total = grid.totals(statistics(response, trials[name].to_numpy()))
-        sums.append(total / effects.reshape(*total.shape[:2], 1) if weighted else total)
+        if weighted:
+            effects = design_effects(trials, name, grid.cells)[0]
+            total = total / effects.reshape(*total.shape[:2], 1)
+        sums.append(total)
     return sums
 
 
 def _answer_data(responses: list[Response], sums: list[np.ndarray]) -> StanData:
-    sliders = [n for n, one in enumerate(responses) if one.kind == "slider"]
-    ordinals = [n for n, one in enumerate(responses) if one.kind != "slider"]
+    """Return the part of Stan's data that holds the answers, with sliders and ordinal scales
+    apart."""
+    sliders = [n for n, one in enumerate(responses) if one.traits.continuous]
+    ordinals = [n for n, one in enumerate(responses) if not one.traits.continuous]
     surfaces, cells, _ = sums[0].shape
     on_sliders = np.array([sums[n] for n in sliders]).reshape(-1, surfaces, cells, len(STATISTICS))
     return {
@@ -58,9 +65,12 @@ def set_up(
     design: Design,
     priors: RatingsPriors,
 ) -> Setup:
-    """`sums` are at the knots, which for a small grid are its levels."""
-    responses = list(design.responses.values())
-    answers, surfaces, count = _answer_data(responses, sums), len(sums[0]), len(responses)
+    """Build Stan's data, and run the pilot on them.
+
+    `sums` are each response's statistics at the knots, which for a small grid are its levels.
+    """
+    answers = _answer_data(list(design.responses.values()), sums)
+    surfaces, count = len(sums[0]), len(design.responses)
 
     def at(mode: Mapping[str, Any]) -> list[Distribution]:
         return distributions(design, {name: np.asarray(one)[None] for name, one in mode.items()})
@@ -71,8 +81,8 @@ def set_up(
         return working | joint_components(knots, count, mode["rho"], variance, working["weight"])
 
     # Any ordinary point will do to start from. In order: log phi, low and gap for each slider; each
-    # ordinal scale's log steps; then log rho, log alpha and omega for each
-    # surface, where omega = 0 could tie eigenvalues.
+    # ordinal scale's log steps; then log rho, log alpha and omega for each surface, where
+    # omega = 0 could tie eigenvalues.
     shares = (np.cumsum(sums[n - 1].sum(axis=(0, 1)) + 0.5) for n in answers["ordinal"])
     steps = np.concatenate([[], *(np.diff(logit(own[:-1] / own[-1])) for own in shares)])
     start = np.concatenate(
@@ -103,8 +113,12 @@ def set_up(
 def fit_ratings(
     runner: Runner, trials: pd.DataFrame, design: Design, priors: RatingsPriors, repeats: str
 ) -> Fit:
+    """Fit the Gaussian process, on more knots each time that its surfaces prove too rough.
+
+    `repeats` is "weight" to allow for a person's several ratings in one cell, or "ignore".
+    """
     grid, responses = Grid.of(trials, design), design.responses
-    sliders = [name for name, one in responses.items() if one.kind == "slider"]
+    sliders = [name for name, one in responses.items() if one.traits.continuous]
     coords: dict[str, list] = {
         "structure": grid.names(),
         "response": list(responses),
@@ -125,23 +139,27 @@ def fit_ratings(
     choices = [list(coarse_to_fine(levels)) for levels in grid.levels]
 
     def refined(rho: np.ndarray) -> bool:
-        """Move on to more knots along each axis whose draws, (draws, surfaces), are too rough."""
+        """Move on to more knots along each axis that has too few, and return whether any did.
+
+        `rho` holds the length-scales, as (draws, surfaces, axes).
+        """
         too_few = [
-            own
-            for own, scales in zip(choices, np.moveaxis(rho, -1, 0))
-            if own[1:] and not all(are_enough(own[0], one) for one in scales.T)
+            options
+            for options, scales in zip(choices, np.moveaxis(rho, -1, 0))
+            if options[1:] and not all(are_enough(options[0], one) for one in scales.T)
         ]
-        for own in too_few:
-            own.pop(0)
+        for options in too_few:
+            options.pop(0)
         return bool(too_few)
 
+    shape = [len(grid.surfaces), len(AXES)]
     while True:
-        knots, shape = [own[0] for own in choices], [len(grid.surfaces), len(AXES)]
-        on_knots = [at_knots(own, grid.levels, knots) for own in sums]
+        knots = [options[0] for options in choices]
+        on_knots = [at_knots(one, grid.levels, knots) for one in sums]
         setup = set_up(runner, on_knots, knots, design, priors)
-        if any(own[1:] for own in choices) and refined(runner.glimpse(setup, "rho", shape)):
+        if any(options[1:] for options in choices) and refined(runner.glimpse(setup, "rho", shape)):
             continue
-        at = dict(zip(AXES, map(list, knots)))
-        fit = runner.sample("gaussian_process", setup, dims, coords | at)
+        coords |= zip(AXES, map(list, knots))
+        fit = runner.sample("gaussian_process", setup, dims, coords)
         if not refined(fit.draws["posterior"]["rho"].to_numpy().reshape(-1, *shape)):
             return fit

@@ -12,6 +12,8 @@ from causalcog.study.design import Design
 
 @dataclass(frozen=True)
 class Grid:
+    """The cells of all surfaces, and which cell each trial is in."""
+
     surfaces: pd.DataFrame  # what tells them apart, a row each; usually the structure alone
     axes: list[str]
     levels: tuple[np.ndarray, np.ndarray]  # a study with one axis has a second of one level
@@ -19,16 +21,16 @@ class Grid:
 
     @classmethod
     def of(cls, trials: pd.DataFrame, design: Design) -> "Grid":
+        """Cross the levels of the design's axes with each combination of its other conditions."""
         surfaces = Conditions.of(trials, [n for n in design.conditions if n not in design.axes])
         values = [trials[axis].to_numpy() for axis in design.axes] + [np.zeros(len(trials))]
         (first, i), (second, j) = (np.unique(one, return_inverse=True) for one in values[:2])
-        cell = np.ravel_multi_index(
-            (surfaces.of_trial, i, j), (len(surfaces), len(first), len(second))
-        )
+        cell = (surfaces.of_trial * len(first) + i) * len(second) + j
         return cls(surfaces.table, design.axes, (first, second), cell)
 
     @property
     def shape(self) -> tuple[int, int, int]:
+        """The numbers of surfaces, of levels on the first axis, and of levels on the second."""
         return len(self.surfaces), len(self.levels[0]), len(self.levels[1])
 
     def names(self, spell: Callable[[str], str] = str) -> list[str]:
@@ -50,6 +52,7 @@ class Grid:
 
 
 def _surface_name(row: pd.Series, spell: Callable[[str], str]) -> str:
+    """Name a surface by the values that set it apart, or "all" if it is the only one."""
     parts = (
         str(value) if name == "structure" else f"{spell(str(name))} {value}"
         for name, value in row.dropna().items()

@@ -4,12 +4,13 @@ import numpy as np
 
 
 def jitter(levels: np.ndarray) -> np.ndarray:
-    """Graded, so that no two eigenvalues of a kernel tie."""
+    """Return what is added to a kernel's diagonal. It is graded, so that no two eigenvalues tie."""
     return np.linspace(1e-8, 2e-8, len(levels))
 
 
 def kernels(levels: np.ndarray, rho: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Cov(f, f) with jitter, Cov(f', f) and Cov(f', f'), for each length-scale in `rho`."""
+    """Return Cov(f, f) with jitter, Cov(f', f) and Cov(f', f'). Each is (levels, levels) for each
+    length-scale in `rho`."""
     rho = np.asarray(rho)[..., None, None]
     distance = (levels[:, None] - levels) / rho
     kernel = np.exp(-0.5 * distance**2)
@@ -28,10 +29,11 @@ def draw_slopes(
     omega: np.ndarray,
     rng: np.random.Generator,
 ) -> np.ndarray:
-    """Slopes of f (draws, responses, first axis, second axis) along its first axis.
+    """Draw the slopes of f, (draws, responses, first axis, second axis), along the first axis.
 
-    Given f, the slope is normal with a Kronecker covariance, so this is an exact draw.
-    `omega` is (draws, 1) with two responses, and (draws, 0) with one.
+    Given f, the slope is normal with a Kronecker covariance, so this is an exact draw. The
+    length-scales `rho` are (draws, axes), and the SDs `alpha` are (draws, responses). The
+    correlation `omega` is (draws, 1) with two responses, and (draws, 0) with one.
     """
     own, cross, derivative = kernels(levels[0], rho[:, 0])
     other = kernels(levels[1], rho[:, 1])[0]

@@ -19,7 +19,7 @@ RARELY = 0.01  # of the draws, which may be rougher
 
 
 def coarse_to_fine(levels: np.ndarray) -> Iterator[np.ndarray]:
-    """Ever more knots, and last the levels themselves."""
+    """Yield ever finer sets of knots along an axis, and last the levels themselves."""
     count = FEWEST
     while count + 1 < len(levels):
         yield np.linspace(levels[0], levels[-1], count)
@@ -28,15 +28,17 @@ def coarse_to_fine(levels: np.ndarray) -> Iterator[np.ndarray]:
 
 
 def are_enough(knots: np.ndarray, length_scales: np.ndarray) -> bool:
+    """Return whether the knots are close enough together for nearly all draws of a length-scale."""
     return bool(np.quantile(length_scales, RARELY) >= LEAST_LENGTH * (knots[1] - knots[0]))
 
 
 def interpolation(levels: np.ndarray, knots: np.ndarray) -> np.ndarray:
-    """(levels, knots): Lagrange's weights, on the knots nearest to each level."""
+    """Return Lagrange's weights on the knots nearest to each level, as (levels, knots)."""
     if np.array_equal(levels, knots):
         return np.eye(len(levels))
     first = (np.searchsorted(knots, levels) - STENCIL // 2).clip(0, len(knots) - STENCIL)
-    near, weights = first[:, None] + np.arange(STENCIL), np.zeros((len(levels), len(knots)))
+    near = first[:, None] + np.arange(STENCIL)
+    weights = np.zeros((len(levels), len(knots)))
     for own in range(STENCIL):
         others = knots[np.delete(near, own, axis=1)]
         share = (levels[:, None] - others) / (knots[near[:, [own]]] - others)
@@ -47,7 +49,7 @@ def interpolation(levels: np.ndarray, knots: np.ndarray) -> np.ndarray:
 def at_levels(
     values: np.ndarray, levels: Sequence[np.ndarray], knots: Sequence[np.ndarray]
 ) -> np.ndarray:
-    """From the knots, along the last two axes."""
+    """Interpolate values from the knots to the levels, along the last two axes."""
     first, second = map(interpolation, levels, knots)
     return first @ values @ second.T
 
@@ -55,7 +57,7 @@ def at_levels(
 def at_knots(
     sums: np.ndarray, levels: Sequence[np.ndarray], knots: Sequence[np.ndarray]
 ) -> np.ndarray:
-    """From (surfaces, cells, statistics) to (surfaces, knots, statistics)."""
+    """Share (surfaces, cells, statistics) out among the knots, as (surfaces, knots, statistics)."""
     first, second = map(interpolation, levels, knots)
     by_level = np.moveaxis(sums.reshape(len(sums), len(first), len(second), -1), -1, 1)
     return (first.T @ by_level @ second).reshape(len(sums), sums.shape[2], -1).mT

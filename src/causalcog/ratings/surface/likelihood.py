@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+from scipy import sparse
 
 from causalcog.stats.families.ordered_beta import OrderedBeta
 from causalcog.stats.families.ordinal import Ordinal
@@ -12,23 +13,42 @@ type Distribution = OrderedBeta | Ordinal
 
 
 def statistics(response: Response, y: np.ndarray) -> np.ndarray:
-    """(answers, statistics), all zero for a missing answer."""
-    if response.kind == "slider":
+    """Return the sufficient statistics of ratings, as (answers, statistics). A missing answer's are
+    all zero."""
+    if response.traits.continuous:
         return OrderedBeta.statistics(y)
     return Ordinal(np.empty(0), np.empty(response.points - 1)).statistics(y)
 
 
+def sparse_sums(
+    statistics: np.ndarray, owner: np.ndarray, cell: np.ndarray, shape: tuple[int, int]
+) -> sparse.csr_array:
+    """Sum (answers, statistics) into a sparse table of (owners, cells x statistics).
+
+    `owner`, such as a person, and `cell` number each answer's from 0, and `shape` counts both.
+    """
+    answer, term = np.nonzero(statistics)
+    width = statistics.shape[1]
+    at = owner[answer], cell[answer] * width + term
+    return sparse.csr_array((statistics[answer, term], at), (shape[0], shape[1] * width))
+
+
 def cutpoints(steps: np.ndarray, anchor: int) -> np.ndarray:
+    """Return cutpoints from the steps between them, with the one numbered `anchor` at zero."""
     from_first = np.cumulative_sum(steps, axis=-1, include_initial=True)
     return from_first - from_first[..., [anchor]]
 
 
 def distributions(design: Design, draws: Mapping[str, np.ndarray]) -> list[Distribution]:
-    """For each response, by (draw, surface, cell). The first axis of `draws` is the draws."""
+    """Return each response's distribution, over (draws, surfaces, cells).
+
+    `draws` holds the Stan program's variables by name, each with the draws along its first axis.
+    """
     found: list[Distribution] = []
-    f, slider, step = draws["f"].reshape(*draws["f"].shape[:3], -1), 0, 0
+    f = draws["f"].reshape(*draws["f"].shape[:3], -1)
+    slider = step = 0  # how many sliders and ordinal steps the earlier responses had
     for number, response in enumerate(design.responses.values()):
-        if response.kind == "slider":
+        if response.traits.continuous:
             phi, low, gap = (draws[name][:, slider, None, None] for name in ("phi", "low", "gap"))
             found.append(OrderedBeta(f[:, :, number], phi, low, low + gap))
             slider += 1

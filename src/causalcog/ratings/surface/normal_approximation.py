@@ -18,9 +18,10 @@ TOLERATED = 3
 
 
 def working_values(sums: list[np.ndarray], guesses: list[Distribution]) -> dict[str, np.ndarray]:
-    """The stand-in has one precision a surface, and the likelihood's own slope at the guess.
+    """Return the stand-in, as entries of Stan's data. It has one precision for each surface and
+    response, and the likelihood's own slope at the guess.
 
-    There are sums and a guess, of one draw, for each response.
+    `sums` and `guesses` have an entry for each response, and a guess has one draw.
     """
 
     def by_response(arrays: Iterable[np.ndarray]) -> np.ndarray:
@@ -28,10 +29,8 @@ def working_values(sums: list[np.ndarray], guesses: list[Distribution]) -> dict[
 
     pairs = list(zip(guesses, sums))
     from_bounds, from_inside = map(by_response, zip(*(one.information(own) for one, own in pairs)))
-    f, score = (
-        by_response(one.f for one in guesses),
-        by_response(one.score(own) for one, own in pairs),
-    )
+    f = by_response(one.f for one in guesses)
+    score = by_response(one.score(own) for one, own in pairs)
     phi = np.array([np.ravel(getattr(one, "phi", 0)) for one in guesses])
     fixed = from_bounds.mean(axis=2, keepdims=True).clip(1e-3)  # a surface may have no data
     varying = from_inside.mean(axis=2, keepdims=True)
@@ -54,16 +53,17 @@ def joint_components(
     variance: np.ndarray,
     weight: np.ndarray,
 ) -> dict[str, object]:
-    """The smooth components if uneven cells tie them together, and otherwise none.
+    """Choose the components of the surfaces that Stan treats jointly: the smooth ones if uneven
+    cells tie them together, and otherwise none.
 
-    Each argument has a row for each structure. `variance` is the prior's, over a typical cell's.
+    `rho`, `variance` and `weight` have a row for each surface. `variance` is the prior's, over a
+    typical cell's, and `weight` is each cell's precision, over a typical cell's.
     """
     (focal_values, focal), (alternate_values, alternate) = (
         np.linalg.eigh(kernels(levels, rho[:, axis])[0]) for axis, levels in enumerate(knots)
     )
-    prior = np.einsum("s,si,sj->sij", variance, focal_values, alternate_values).reshape(
-        weight.shape
-    )
+    prior = np.einsum("s,si,sj->sij", variance, focal_values, alternate_values)
+    prior = prior.reshape(weight.shape)
     largest = prior.max(axis=0)
     smooth = np.argsort(-largest, kind="stable")[: min(MAX_JOINT, (largest > SMOOTH).sum())]
 
@@ -77,6 +77,7 @@ def joint_components(
 
 
 def split_components(cells: int, responses: int, joint: np.ndarray) -> dict[str, object]:
-    """Stan's indices, from 1 and through all responses, of the joint and the single components."""
+    """Return Stan's indices of the joint and single components, from 1 and through all
+    responses."""
     index = 1 + np.arange(responses * cells).reshape(responses, cells)
     return {"K": len(joint), "joint": index[:, joint], "single": np.delete(index, joint, 1).ravel()}
