@@ -1,1 +1,1 @@
-"""The analyses of a ratings study, a module each."""
+"""The analyses of a ratings study. Each folder has its tables, its words and any figures."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
@@ -21,12 +21,11 @@ from causalcog.stats.intervals import summarise_posterior
 from causalcog.study.columns import MAIN_MEASURE, SIGN, UNCERTAINTIES
 
 MEASURES_OF = {"judgment": ("mean",), "confidence": UNCERTAINTIES}
-KEY = ["structure", "response", "model", "measure"]
+KEY = ["basis", "structure", "response", "model", "measure"]
 INTERVALS = ["low95", "high95", "low66", "high66"]
 
-type Draws = Mapping[
-    str, np.ndarray
-]  # by response: (draws, conditions), NaN where there are no data
+# By response, the mean ratings as (draws, conditions), with NaN where there are no data.
+type Draws = Mapping[str, np.ndarray]
 
 
 def resampled_means(
@@ -36,92 +35,90 @@ def resampled_means(
     resamples: int,
     rng: np.random.Generator,
 ) -> Draws:
-    """The raw means, then those of each resample of participants."""
-    (person, people), y = pd.factorize(trials["participant"]), trials[responses].to_numpy()
+    """Return each response's raw condition means, followed by those of each resample of people."""
+    person, people = pd.factorize(trials["participant"])
+    y = trials[responses].to_numpy()
     trial, response = np.nonzero(np.isfinite(y))
-    group, shape = (
-        response * len(conditions) + conditions.of_trial[trial],
-        (len(people), y.shape[1] * len(conditions)),
-    )
+    group = response * len(conditions) + conditions.of_trial[trial]
     sums, counts = (
-        by_participant(person[trial], group, one, shape)
+        by_participant(person[trial], group, one, (len(people), len(responses) * len(conditions)))
         for one in (y[trial, response], np.ones(len(trial)))
     )
     resampled = resample_ratios(sums, counts, np.zeros(len(people), dtype=int), resamples, rng)
-    return dict(
-        zip(
-            responses,
-            np.hsplit(np.vstack([conditions.means(y).ravel(), resampled]), len(responses)),
-        )
-    )
+    means = np.vstack([conditions.means(y).ravel(), resampled])
+    return dict(zip(responses, np.hsplit(means, len(responses))))
 
 
 @dataclass(frozen=True)
 class Correlating:
+    """Every theory's predictions for a study's conditions, ready to be correlated with its means.
+
+    A `basis` is "posterior" for draws of fitted means, or "cell_means" for `resampled_means`.
+    """
+
     structure: np.ndarray  # of each condition
-    predicted: Mapping[tuple[str, str], np.ndarray]  # by model and measure, for each condition
+    predicted: Mapping[tuple[str, str], np.ndarray]  # by theory and measure, for each condition
 
     @classmethod
     def of(cls, conditions: pd.DataFrame, predictions: pd.DataFrame) -> "Correlating":
-        values = conditions.merge(predictions, how="left").groupby(
-            ["model", "measure"], sort=False
-        )["value"]
-        return cls(
-            conditions["structure"].to_numpy(str), {key: own.to_numpy() for key, own in values}
-        )
+        """Line up the table `predictions` with the rows of `conditions`."""
+        groups = conditions.merge(predictions, how="left").groupby(["model", "measure"], sort=False)
+        predicted = {key: values.to_numpy() for key, values in groups["value"]}
+        return cls(conditions["structure"].to_numpy(str), predicted)
 
     @property
-    def models(self) -> list[str]:
-        return list(dict.fromkeys(model for model, _ in self.predicted))
+    def theories(self) -> list[str]:
+        """The names of the theories, in order."""
+        return list(dict.fromkeys(theory for theory, _ in self.predicted))
 
     def correlate(self, means: Draws, basis: str) -> tuple[pd.DataFrame, np.ndarray]:
-        """A row for each correlation, and its draws. With raw means, the first is the data's."""
+        """Return a row for each correlation, and their draws as (rows, draws). With raw means, `r`
+        is the data's own, and the draws are the resamples'."""
         rows, draws = [], []
-        for structure in np.unique(self.structure):
-            for response, values in means.items():
-                here = (self.structure == structure) & np.isfinite(values[0])
-                own = values[:, here]
-                variance = (
-                    np.ma.masked_invalid(own).var(axis=1).filled(np.nan)
-                    if basis != "posterior"
-                    else None
+        for structure, (response, values) in product(np.unique(self.structure), means.items()):
+            here = (self.structure == structure) & np.isfinite(values[0])
+            rated = values[:, here]
+            variance = None
+            if basis != "posterior":
+                variance = np.ma.masked_invalid(rated).var(axis=1).filled(np.nan)
+            for theory, measure in product(self.theories, MEASURES_OF[response]):
+                prediction = SIGN[response] * self.predicted[theory, measure][here]
+                used = np.isfinite(prediction)
+                note = why_undefined(prediction[used])
+                r = (
+                    np.full(len(rated), np.nan)
+                    if note
+                    else pearson(rated[:, used], prediction[used])
                 )
-                for model, measure in ((a, b) for a in self.models for b in MEASURES_OF[response]):
-                    prediction = SIGN[response] * self.predicted[model, measure][here]
-                    used = np.isfinite(prediction)
-                    note = why_undefined(prediction[used])
-                    r = (
-                        np.full(len(own), np.nan)
-                        if note
-                        else pearson(own[:, used], prediction[used])
-                    )
-                    note = note or "the mean rating is constant" * bool(np.isnan(r[0]))
-                    rows.append((structure, response, model, measure, r[0], used.sum(), note))
-                    draws.append(r if variance is None else without_added_noise(r, variance))
-        table, stacked = pd.DataFrame(rows, columns=[*KEY, "r", "n_cells", "note"]), np.stack(draws)
+                note = note or "the mean rating is constant" * bool(np.isnan(r[0]))
+                rows.append((basis, structure, response, theory, measure, r[0], used.sum(), note))
+                draws.append(r if variance is None else without_added_noise(r, variance))
+        table = pd.DataFrame(rows, columns=[*KEY, "r", "n_cells", "note"])
+        stacked = np.stack(draws)
         if basis == "posterior":
             summary = summarise_posterior(stacked.T, 95, 66)
             table = table.assign(**summary, r=summary["median"])
         else:
             table = table.assign(**percentile_intervals(stacked.T, 95, 66))
-        return table.assign(basis=basis)[
-            ["basis", *KEY, "r", *INTERVALS, "n_cells", "note"]
-        ], stacked
+        return table[[*KEY, "r", *INTERVALS, "n_cells", "note"]], stacked
+
+    def _pooled(self, response: str, values: np.ndarray) -> pd.DataFrame:
+        """Return each theory's r over all structures, as a table of (draws, theories)."""
+        r = {
+            theory: pooled_within(
+                values, self.predicted[theory, MAIN_MEASURE[response]], self.structure
+            )
+            for theory in self.theories
+        }
+        return SIGN[response] * pd.DataFrame(r)
 
     def rank(self, means: Draws, basis: str) -> pd.DataFrame:
-        """Theories by their r over all structures with each response, and by their mean r."""
-        scores = {
-            response: pd.DataFrame(
-                {
-                    model: SIGN[response]
-                    * pooled_within(
-                        values, self.predicted[model, MAIN_MEASURE[response]], self.structure
-                    )
-                    for model in self.models
-                }
-            )
-            for response, values in means.items()
-        }
+        """Return each theory's r over all structures, and the share of draws in which it is
+        highest.
+
+        There are rows for each response and, as "both", for the mean of their r.
+        """
+        scores = {response: self._pooled(response, values) for response, values in means.items()}
         if len(scores) > 1:
             scores["both"] = sum(scores.values()) / len(scores)
         parts = []
@@ -134,34 +131,36 @@ class Correlating:
 
 
 def compare(rows: pd.DataFrame, r: np.ndarray) -> pd.DataFrame:
-    """Each pair of theories, by the difference in their r."""
+    """Return the difference in r for each pair of theories, given the results of `correlate`."""
     results = []
-    for key, group in rows[rows["note"] == ""].groupby(
-        ["structure", "response", "measure"], sort=False
-    ):
-        for (a, model), (b, other) in combinations(group["model"].items(), 2):
+    defined = rows[rows["note"] == ""]
+    for key, group in defined.groupby(["structure", "response", "measure"], sort=False):
+        for (a, theory), (b, other) in combinations(group["model"].items(), 2):
             gap = (r[a] - r[b])[np.isfinite(r[a] - r[b])]
             gap[np.abs(gap) < NEGLIGIBLE] = 0
             summary = summarise_posterior(gap, 95)
-            ends = (float(summary[name]) for name in ("median", "low95", "high95"))
-            results.append((*key, model, other, *ends, (np.sign(gap).mean() + 1) / 2))
+            ends = summary["median"], summary["low95"], summary["high95"]
+            results.append((*key, theory, other, *ends, (np.sign(gap).mean() + 1) / 2))
     names = ["structure", "response", "measure", "model", "other", "difference", "low95", "high95"]
     return pd.DataFrame(results, columns=[*names, "p_better"])
 
 
 def consistency(correlations: pd.DataFrame) -> pd.DataFrame:
-    """In how many structures each interval is above zero, of those where any theory has an r."""
+    """Count the structures in which each theory's interval is above zero, of those where any theory
+    has an r."""
     testable = correlations.groupby(["structure", "response"])["r"].transform("count") > 0
     rows = correlations[testable].assign(above=correlations["low95"] > 0)
-    by_model = rows.groupby(["response", "measure", "model"], sort=False)["above"]
-    return by_model.agg(predicted="sum", structures="size", in_all="min").astype(int).reset_index()
+    by_theory = rows.groupby(["response", "measure", "model"], sort=False)["above"]
+    return by_theory.agg(predicted="sum", structures="size", in_all="min").astype(int).reset_index()
 
 
 def noise_ceilings(
     trials: pd.DataFrame, responses: list[str], conditions: Conditions
 ) -> pd.DataFrame:
-    """A perfect theory's r with the raw means: the root of their reliability."""
-    rows, person = [], pd.factorize(trials["participant"])[0]
+    """Return the r that a perfect theory could expect with the raw means, for each structure and
+    response. It is the square root of their reliability."""
+    person = pd.factorize(trials["participant"])[0]
+    rows = []
     for response in responses:
         y = trials[response].to_numpy()
         rated = np.isfinite(y)
@@ -173,9 +172,8 @@ def noise_ceilings(
                 one_person = (means.variance * means.clusters)[known].mean()
                 variance = np.where(means.clusters[cells] > 1, means.variance[cells], one_person)
                 # What one person adds to all conditions alike does not disturb a correlation.
-                shared = (means.influence[:, cells].sum(axis=1) ** 2).sum() - means.variance[
-                    cells
-                ].sum()
+                of_total = (means.influence[:, cells].sum(axis=1) ** 2).sum()
+                shared = of_total - means.variance[cells].sum()
                 noise = max(0, variance.mean() - shared / len(cells) / (len(cells) - 1))
                 ceiling = np.sqrt(max(0, 1 - noise / means.mean[cells].var(ddof=1)))
             rows.append((structure, response, ceiling))

@@ -1,4 +1,4 @@
-"""Draws the figures of the section "Correlations with the theories"."""
+"""Draws each theory's correlations with the ratings, and captions them."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,10 @@ from causalcog.tables import select
 
 
 def figures(inputs: Inputs) -> Iterator[Captioned]:
-    rows, bands = main_correlations(inputs), "Thick bars are 66% intervals, and thin bars 95%."
+    """Yield the correlations with fitted means, with raw means, and by measure of uncertainty,
+    where the study has them. There are none if it has too few conditions."""
+    rows = main_correlations(inputs)
+    bands = "Thick bars are 66% intervals, and thin bars 95%."
     if rows["r"].isna().all() or rows["n_cells"].max() < ENOUGH_CONDITIONS:
         return
     main = {label(name): MAIN_MEASURE[name] for name in rows["response"].unique()}

@@ -22,15 +22,19 @@ from causalcog.tables import select
 def correlation_figure(
     correlations: pd.DataFrame, measures: Mapping[str, str], ceilings: pd.DataFrame | None = None
 ) -> Figure:
-    models, structures = (list(correlations[name].unique()) for name in ("model", "structure"))
-    row_height = 0.7 + len(models) * (0.16 + 0.11 * len(structures))
+    """Draw each theory's r with its intervals, in a colour for each structure.
+
+    `measures` maps each panel's title to its measure. Any `ceilings` are drawn as dashed lines.
+    """
+    theories, structures = correlations["model"].unique(), correlations["structure"].unique()
+    row_height = 0.7 + len(theories) * (0.16 + 0.11 * len(structures))
     figure = new_figure(0.4 + row_height * -(-len(measures) // 2), 7 if len(measures) > 1 else 4.6)
     axes = panels(figure, len(measures), 2, sharey=True)
     for panel, (title, measure) in zip(axes, measures.items()):
         panel.axvline(0, color=GREY, linewidth=0.6)
         for number, (structure, colour) in enumerate(colours(structures).items()):
             rows = select(correlations, measure=measure, structure=structure)
-            y = np.arange(len(models)) + dodge(len(structures))[number]
+            y = np.arange(len(theories)) + dodge(len(structures))[number]
             panel.hlines(y, rows["low95"], rows["high95"], colour, linewidth=0.9)
             panel.hlines(y, rows["low66"], rows["high66"], colour, linewidth=2.4)
             panel.plot(
@@ -46,13 +50,15 @@ def correlation_figure(
                 words = "constant" if "constant" in note else "undefined"
                 panel.text(0.03, at, words, color=colour, va="center", size="small", style="italic")
             if ceilings is not None:
-                own = select(ceilings, structure=structure, response=rows["response"].iloc[0])
-                panel.axvline(own["ceiling"].iloc[0], color=colour, linestyle="--", linewidth=0.8)
+                ceiling = select(ceilings, structure=structure, response=rows["response"].iloc[0])
+                panel.axvline(
+                    ceiling["ceiling"].iloc[0], color=colour, linestyle="--", linewidth=0.8
+                )
         panel.set(
             title=title, xlabel="Correlation, r", xlim=(-1.03, 1.03), xticks=[-1, -0.5, 0, 0.5, 1]
         )
-        panel.set_yticks(range(len(models)), [wrapped(model, 22) for model in models])
-        panel.set_ylim(len(models) - 0.5, -0.5)
+        panel.set_yticks(range(len(theories)), [wrapped(theory, 22) for theory in theories])
+        panel.set_ylim(len(theories) - 0.5, -0.5)
     if ceilings is not None:
         axes[0].plot([], [], "--", color=GREY, linewidth=0.8, label="Noise ceiling")
     legend_below(figure, axes[0], columns=3)

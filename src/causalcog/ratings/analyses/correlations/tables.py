@@ -1,4 +1,4 @@
-"""Computes the tables of the section "Correlations with the theories"."""
+"""Correlates each theory's predictions with the raw mean ratings, and with any fitted ones."""
 
 import numpy as np
 import pandas as pd
@@ -20,36 +20,40 @@ REQUIRES = ("theories", "predictions")
 
 
 def why_not(inputs: Inputs) -> str | None:
+    """Return why the study allows no correlation, or None if it allows some."""
     if inputs["design"]["cells"].max() < MIN_CONDITIONS:
         return f"A correlation needs at least {MIN_CONDITIONS} conditions in a structure."
     return None
 
 
 def analyse(inputs: Inputs) -> Results:
-    trials, responses = (
-        inputs["clean"],
-        [name for name in inputs.design.responses if name in RATINGS],
-    )
+    """Return the tables `correlations` and `noise_ceiling` and, if any r is defined, `comparisons`,
+    `consistency` and `ranking`. Those three use the fitted means where there are any."""
+    trials = inputs["clean"]
+    responses = [name for name in inputs.design.responses if name in RATINGS]
     conditions = Conditions.of(trials, inputs.design.conditions)
     correlating = Correlating.of(conditions.table, inputs["predictions"])
     raw = resampled_means(trials, responses, conditions, inputs.settings["resamples"], inputs.rng())
     bases = {"posterior": _fitted_means(inputs, conditions, raw)} if inputs.posterior else {}
-    found = {
-        basis: correlating.correlate(means, basis)
-        for basis, means in (bases | {"cell_means": raw}).items()
-    }
+    bases["cell_means"] = raw
+    found = {basis: correlating.correlate(means, basis) for basis, means in bases.items()}
     tables = {
         "correlations": pd.concat([rows for rows, _ in found.values()]),
         "noise_ceiling": noise_ceilings(trials, responses, conditions),
     }
     basis, (rows, r) = next(iter(found.items()))
     if rows["r"].notna().any():
-        tables["comparisons"], tables["consistency"] = compare(rows, r), consistency(rows)
-        tables["ranking"] = correlating.rank(bases.get(basis, raw), basis)
+        tables |= {
+            "comparisons": compare(rows, r),
+            "consistency": consistency(rows),
+            "ranking": correlating.rank(bases[basis], basis),
+        }
     return tables
 
 
 def _fitted_means(inputs: Inputs, conditions: Conditions, raw: Draws) -> Draws:
+    """Return the Gaussian process's draws of each condition's mean, with NaN where it has no
+    data."""
     # Imported here: most studies have no surface, and xarray is slow to load.
     from causalcog.ratings.surface.posterior import Surfaces
     from causalcog.stats.stan.draws import load_posterior

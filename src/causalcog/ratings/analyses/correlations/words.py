@@ -1,4 +1,4 @@
-"""Words the section "Correlations with the theories" from its tables."""
+"""Says which theory correlates most closely with the ratings, and how that was computed."""
 
 import pandas as pd
 
@@ -21,17 +21,20 @@ ENOUGH_CONDITIONS = 8  # for a correlation to be a finding
 
 
 def main_correlations(inputs: Inputs) -> pd.DataFrame:
+    """Return the correlations with the fitted means if there are any, or else with the raw
+    means."""
     return select(inputs["correlations"], basis=inputs["correlations"]["basis"].iloc[0])
 
 
 def findings(inputs: Inputs) -> Findings:
+    """Yield a headline for each response and structure that has enough conditions."""
     rows = main_correlations(inputs).dropna(subset="r")
     rows = rows[rows["measure"] == rows["response"].map(MAIN_MEASURE)]
     enough = rows[rows["n_cells"] >= ENOUGH_CONDITIONS]
     if enough.empty:
         yield (
-            f"With under {ENOUGH_CONDITIONS} conditions in a structure, a correlation says "
-            f"little, and none is a finding."
+            f"With under {ENOUGH_CONDITIONS} conditions in a structure, a correlation says little, "
+            "and none is a finding."
         )
     for response in enough["response"].unique():
         for structure, own in select(enough, response=response).groupby("structure"):
@@ -43,8 +46,11 @@ def findings(inputs: Inputs) -> Findings:
 
 
 def _leader(rows: pd.DataFrame, comparisons: pd.DataFrame, structure: str, response: str) -> str:
+    """Return a sentence on the theory with the highest r, and on any that it does not clearly
+    beat."""
     top = rows[rows["r"] >= rows["r"].max() - 1e-6]
-    first, names = top.iloc[0], listed(top["model"].map(label))
+    first = top.iloc[0]
+    names = listed(top["model"].map(label))
     r = f"r = {PLAIN.value(first, 'r')} over {first['n_cells']} conditions"
     where = f"In the {structure.replace('_', ' ')} structure,"
     if not first["low95"] > 0:
@@ -67,9 +73,9 @@ def _leader(rows: pd.DataFrame, comparisons: pd.DataFrame, structure: str, respo
 
 
 def methods(inputs: Inputs) -> str:
-    raw = (
-        f"raw condition means, with intervals from {inputs.settings['resamples']:,} "
-        f"resamples of participants"
+    """Return the sentence of Methods on the correlations."""
+    fitted = "the mean ratings of every posterior draw, and with " if inputs.posterior else ""
+    return (
+        f"Within each structure, we correlated predictions with {fitted}the raw condition means, "
+        f"with intervals from {inputs.settings['resamples']:,} resamples of participants."
     )
-    fitted = "the mean ratings of every posterior draw, and with the " * bool(inputs.posterior)
-    return f"Within each structure, we correlated predictions with {fitted or 'the '}{raw}."

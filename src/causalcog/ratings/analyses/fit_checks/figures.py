@@ -1,4 +1,4 @@
-"""Draws the figures of the section "Checks of the Gaussian process"."""
+"""Draws the data against what the Gaussian process expects, and the ranks of its chains."""
 
 from collections.abc import Iterator
 
@@ -19,20 +19,22 @@ from causalcog.tables import select
 
 
 def figures(inputs: Inputs) -> Iterator[Captioned]:
+    """Yield the posterior predictive checks, with a row for each response, and then the rank
+    plot."""
     responses = inputs.design.responses
     figure = new_figure(0.4 + 2.2 * len(responses))
     rows = figure.subplots(len(responses), 2, squeeze=False, width_ratios=[3, 2])
-    for (shape, means), (name, response) in zip(rows, responses.items()):
+    for (histogram, means), (name, response) in zip(rows, responses.items()):
         bins = select(inputs["distribution"], response=name)
-        x, span = np.array((bins["from"] + bins["to"]) / 2), response.high - response.low
-        ticks = x
-        if response.kind == "slider":  # the two ends stand apart
+        span = response.high - response.low
+        x = ticks = np.array((bins["from"] + bins["to"]) / 2)
+        if response.traits.continuous:  # the two ends stand apart
             x[[0, -1]] = -0.08, 1.08
             ticks = np.array([-0.08, 0.25, 0.5, 0.75, 1.08])
-        shape.bar(
+        histogram.bar(
             x, bins["observed"], 0.85 * np.diff(x).min(), color="0.75", linewidth=0, label="Data"
         )
-        shape.plot(
+        histogram.plot(
             x,
             bins["expected"],
             "o",
@@ -40,9 +42,9 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
             markersize=2.5,
             label="Model, with 95% interval",
         )
-        intervals(shape, x, bins, PALETTE[1])
-        shape.set_xticks(ticks, [f"{response.low + span * at:.3g}" for at in ticks.clip(0, 1)])
-        shape.set(xlabel=label(name), ylabel="Share of ratings")
+        intervals(histogram, x, bins, PALETTE[1])
+        histogram.set_xticks(ticks, [f"{response.low + span * at:.3g}" for at in ticks.clip(0, 1)])
+        histogram.set(xlabel=label(name), ylabel="Share of ratings")
 
         cells = select(inputs["surfaces"], response=name).dropna(subset="observed")
         fitted, observed = (response.low + span * cells[one] for one in ("mean_median", "observed"))

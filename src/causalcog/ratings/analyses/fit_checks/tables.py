@@ -1,4 +1,5 @@
-"""Computes the tables of the section "Checks of the Gaussian process"."""
+"""Compares the data with replicates from the Gaussian process, and its parameters with its
+priors."""
 
 import numpy as np
 import pandas as pd
@@ -28,6 +29,9 @@ FLAT = 3  # length-scales beyond this all make a surface about straight from 0 t
 
 
 def prior_tails(priors: RatingsPriors) -> dict[str, Tail]:
+    """Return, for each parameter, a function that gives the prior probability of so extreme a
+    value."""
+
     def rho(value: float) -> float:
         below = gammaincc(priors.rho_shape, priors.rho_scale / min(value, FLAT))
         return 2 * min(below, 1 - below)
@@ -46,13 +50,17 @@ def prior_tails(priors: RatingsPriors) -> dict[str, Tail]:
 
 
 def analyse(inputs: Inputs) -> Results:
-    posterior, trials, rng = load_posterior(inputs.posterior), inputs["clean"], inputs.rng()
+    """Return the tables of the fit's convergence, parameters, predictive checks and repeated
+    ratings."""
+    posterior = load_posterior(inputs.posterior)
+    trials, rng = inputs["clean"], inputs.rng()
     step = max(1, posterior.sizes["chain"] * posterior.sizes["draw"] // REPLICATES)
     thinned = {str(name): pooled(one[:, ::step]) for name, one in posterior.items()}
-    grid, checks, histograms, repeats = Grid.of(trials, inputs.design), [], [], []
+    grid = Grid.of(trials, inputs.design)
     thinned["f"] = at_levels(
         thinned["f"], grid.levels, [posterior[axis].to_numpy() for axis in AXES]
     )
+    checks, histograms, repeats = [], [], []
     for response, fitted in zip(inputs.design.responses, distributions(inputs.design, thinned)):
         effects, summary = design_effects(trials, response, grid.cells)
         own_checks, histogram = _check(trials[response], grid, fitted, effects, rng)
@@ -73,17 +81,19 @@ def analyse(inputs: Inputs) -> Results:
 def _check(
     y: pd.Series, grid: Grid, fitted: Distribution, effects: np.ndarray, rng: np.random.Generator
 ) -> tuple[list[dict], dict]:
+    """Compare one response's ratings `y` with replicates. Return a row for each check, and the
+    columns of their histogram. `effects` are the cells' design effects."""
     counts, means = grid.cells.totals(y.notna().to_frame())[0], grid.cells.means(y.to_frame())[0]
     rated = counts > 0
     mean, variance, chances = (
         one.reshape(len(one), len(counts), -1)[:, rated]
         for one in (fitted.mean, fitted.variance, fitted.bin_chances)
     )
-    observed, n = fitted.histogram(y.dropna().to_numpy()) / y.count(), counts[rated].astype(int)
-    replicated = (
-        rng.multinomial(n, chances / chances.sum(-1, keepdims=True)).sum(axis=1) / y.count()
-    )
-    expected, noise = replicated.mean(axis=0), np.sqrt(variance[..., 0] * effects[rated] / n)
+    n = counts[rated].astype(int)
+    observed = fitted.histogram(y.dropna().to_numpy()) / y.count()
+    replicated = rng.multinomial(n, chances / chances.sum(-1, keepdims=True)).sum(1) / y.count()
+    expected = replicated.mean(axis=0)
+    noise = np.sqrt(variance[..., 0] * effects[rated] / n)
     statistics = {
         "share_at_0": (observed[0], replicated[:, 0]),
         "share_at_1": (observed[-1], replicated[:, -1]),
@@ -102,10 +112,12 @@ def _check(
 
 
 def _rms(errors: np.ndarray) -> np.ndarray:
+    """Return the root mean square along the last axis."""
     return np.sqrt((errors**2).mean(axis=-1))
 
 
 def _judge(check: str, observed: float, replicated: np.ndarray) -> dict[str, object]:
+    """Return one row of `predictive_checks`, from a statistic of the data and of each replicate."""
     low, high = np.quantile(replicated, [0.005, 0.995])
     gap = observed - replicated.mean()
     too_low = observed < low and check.startswith("share")  # a small error is no misfit
@@ -113,16 +125,15 @@ def _judge(check: str, observed: float, replicated: np.ndarray) -> dict[str, obj
         "check": check,
         "observed": observed,
         "expected": replicated.mean(),
-        **{name: float(end) for name, end in percentile_intervals(replicated, 95).items()},
+        **percentile_intervals(replicated, 95),
         "misfit": bool((observed > high or too_low) and abs(gap) > MATERIAL[check]),
     }
 
 
 def _values(ratings: pd.Series, response: str) -> dict[str, object]:
-    """What tells a spike at the midpoint from a smooth distribution."""
-    ratings = ratings.dropna()
+    """Return a row of `rating_values`, which tells a spike at the midpoint from a smooth spread."""
     return {
         "response": response,
         "distinct": ratings.nunique(),
-        "share_at_midpoint": ((ratings - 0.5).abs() <= 0.01 + 1e-9).mean(),
+        "share_at_midpoint": ((ratings.dropna() - 0.5).abs() <= 0.01 + 1e-9).mean(),
     }

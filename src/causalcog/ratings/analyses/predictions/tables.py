@@ -1,4 +1,4 @@
-"""Computes the tables of the section "Predictions"."""
+"""Computes what each theory predicts in each scenario, with nothing fitted."""
 
 from causalcog.analyses.inputs import Inputs, Results
 from causalcog.causal.predict import prediction_table
@@ -11,11 +11,10 @@ REQUIRES = ("theories", "predictions")
 
 
 def analyse(inputs: Inputs) -> Results:
+    """Return the table `predictions`. With a surface, it covers cells that have no data too."""
     design, settings = inputs.design, inputs.settings
     cells = Grid.of(inputs["clean"], design).cells.table if design.axes else inputs["clean"]
     conditions = Conditions.of(cells, design.scenario).table
-    judged, models = (
-        scenarios(conditions, settings["structures"]),
-        with_own_models(settings["models"]),
-    )
-    return {"predictions": prediction_table(conditions, judged, models, settings["stability"])}
+    judged = scenarios(conditions, settings["structures"])
+    theories = with_own_models(settings["models"])
+    return {"predictions": prediction_table(conditions, judged, theories, settings["stability"])}

@@ -1,4 +1,4 @@
-"""Words the section "Predictions" from its tables."""
+"""Says how the theories' predictions were computed. This analysis has no findings of its own."""
 
 from causalcog.analyses.inputs import Inputs
 
@@ -7,13 +7,14 @@ TABLES: dict[str, str] = {}
 
 
 def methods(inputs: Inputs) -> str:
+    """Return the sentences of Methods on the predictions and their stability."""
     stability = inputs.settings["stability"]
-    own = any(keys.stability is not None for keys in inputs.settings["structures"].values())
-    value = (
-        f"{stability or 0:g}" if not isinstance(stability, dict) else "as stated for each theory"
+    by_structure = any(
+        keys.stability is not None for keys in inputs.settings["structures"].values()
     )
+    value = "as stated for each theory" if isinstance(stability, dict) else f"{stability or 0:g}"
     return (
         f"Predictions of {inputs['predictions']['model'].nunique()} theories came from exact "
         f"enumeration of counterfactual worlds. For correlations, their stability was {value}"
-        f"{', or the one stated for a structure' * own}."
+        f"{', or the one stated for a structure' * by_structure}."
     )

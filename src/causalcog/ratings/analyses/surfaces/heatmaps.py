@@ -1,4 +1,4 @@
-"""Heat maps of the mean ratings above those of the models: Figures 3, 4 and B1 to B3."""
+"""Heat maps of the mean ratings above those of the theories: Figures 3, 4 and B1 to B3."""
 
 from typing import Any
 
@@ -18,7 +18,10 @@ MAX_SURFACES = 12
 def surface_figure(
     grid: Grid, cells: pd.DataFrame, predictions: pd.DataFrame | None, scale: Scale
 ) -> Figure:
-    """`cells` holds one response's rows of `surfaces`, and `predictions` one measure's rows."""
+    """Draw a response's fitted means and, below them, each theory's predictions if there are any.
+
+    `cells` holds one response's rows of `surfaces`, and `predictions` one measure's rows.
+    """
     count = min(len(grid.surfaces), MAX_SURFACES)
     heights = [0.5 + (2.6 if count < 3 else 1.9) * -(-count // 3)]
     if predictions is not None:
@@ -33,17 +36,26 @@ def surface_figure(
 
 
 def _as_images(grid: Grid, values: pd.Series) -> np.ndarray:
-    """For each surface, the second axis down the rows and the first across."""
+    """Turn a value for each cell into an image for each surface, with the first axis across."""
     return values.to_numpy().reshape(grid.shape).mT[:MAX_SURFACES]
 
 
 def _heat_map(
     axes: Axes, grid: Grid, values: np.ndarray, limits: tuple[float, float], ticks: int
 ) -> Any:
+    """Draw one image, with colours between `limits` and up to `ticks` labels an axis, and return
+    it."""
     axes.set(facecolor=NO_DATA, box_aspect=1)
     axes.spines[:].set_visible(False)
-    style: dict[str, Any] = {"origin": "lower", "aspect": "auto", "interpolation": "none"}
-    image = axes.imshow(values, "viridis", vmin=limits[0], vmax=limits[1], **style)
+    image = axes.imshow(
+        values,
+        "viridis",
+        vmin=limits[0],
+        vmax=limits[1],
+        origin="lower",
+        aspect="auto",
+        interpolation="none",
+    )
     axes.set_yticks([])
     for axis, levels, _ in zip((axes.xaxis, axes.yaxis), grid.levels, grid.axes):
         shown = np.arange(0, len(levels), -(-len(levels) // ticks))
@@ -54,18 +66,16 @@ def _heat_map(
 
 
 def _draw_ratings(part: SubFigure, grid: Grid, cells: pd.DataFrame, scale: Scale) -> None:
+    """Draw a panel of mean ratings for each surface, with arrows where a slope is clear."""
     rated = cells["n"] > 0
     means = _as_images(grid, scale.low + scale.span * cells["mean_median"].where(rated))
-    across, up = (
-        _as_images(
-            grid,
-            (cells[f"slope_{name}_median"] * cells[f"slope_{name}_sign"].abs())
-            .where(rated)
-            .fillna(0),
-        )
+    clear_slopes = (
+        cells[f"slope_{name}_median"] * cells[f"slope_{name}_sign"].abs()
         for name in ("focal", "alternate")
     )
-    axes, steepest = panels(part, len(means), 3), np.hypot(across, up).max()
+    across, up = (_as_images(grid, slope.where(rated).fillna(0)) for slope in clear_slopes)
+    steepest = np.hypot(across, up).max()
+    axes = panels(part, len(means), 3)
     for number, (panel, name) in enumerate(zip(axes, grid.names(term))):
         image = _heat_map(panel, grid, means[number], (np.nanmin(means), np.nanmax(means)), ticks=5)
         panel.set(title=wrapped(name, 26), **dict(zip(("xlabel", "ylabel"), map(term, grid.axes))))
@@ -76,6 +86,7 @@ def _draw_ratings(part: SubFigure, grid: Grid, cells: pd.DataFrame, scale: Scale
 
 
 def _draw_arrows(axes: Axes, across: np.ndarray, up: np.ndarray) -> None:
+    """Draw arrows that point uphill, given each cell's slopes as shares of the steepest."""
     y, x = np.indices(across.shape)
     steps = [-(-count // MAX_ARROWS) for count in across.shape]
     drawn = (
@@ -104,28 +115,27 @@ def _draw_arrows(axes: Axes, across: np.ndarray, up: np.ndarray) -> None:
 
 
 def as_certainty(predictions: pd.DataFrame) -> pd.Series:
-    """One minus the uncertainty, scaled to 0 to 1 for each model over all structures."""
+    """Return one minus the uncertainty, scaled from 0 to 1 for each theory over all structures."""
     values = predictions["value"].where(np.isfinite(predictions["value"]))
-    by_model = values.groupby(predictions["model"])
-    low, high = by_model.transform("min"), by_model.transform("max")
+    by_theory = values.groupby(predictions["model"])
+    low, high = by_theory.transform("min"), by_theory.transform("max")
     return 1 - (values - low) / (high - low).clip(lower=1e-9)
 
 
 def _draw_predictions(part: SubFigure, grid: Grid, predictions: pd.DataFrame) -> None:
-    measure, models = predictions["measure"].iloc[0], list(predictions["model"].unique())
+    """Draw the predictions, with a row for each surface and a column for each theory."""
+    measure, theories = predictions["measure"].iloc[0], list(predictions["model"].unique())
     values = predictions["value"] if measure == "mean" else as_certainty(predictions)
     limits = min(0, values.min()), max(1, values[np.isfinite(values)].max())
     by_cell = grid.cells.table.merge(predictions.assign(value=values), how="left")
-    images = [_as_images(grid, by_cell.loc[by_cell["model"] == one, "value"]) for one in models]
-    axes, names = (
-        panels(part, len(images[0]) * len(models), len(models)),
-        [*map(term, grid.axes), ""],
-    )
+    images = [_as_images(grid, by_cell.loc[by_cell["model"] == one, "value"]) for one in theories]
+    axes = panels(part, len(images[0]) * len(theories), len(theories))
+    names = [*map(term, grid.axes), ""]
     for number, panel in enumerate(axes):
-        row, column = divmod(number, len(models))
+        row, column = divmod(number, len(theories))
         image = _heat_map(panel, grid, images[column][row], limits, ticks=2)
         if row == 0:
-            panel.set_title(wrapped(models[column], 13), size="medium")
+            panel.set_title(wrapped(theories[column], 13), size="medium")
         if column == 0:
             panel.set_ylabel(f"{wrapped(grid.names(term)[row], 15)}\n{names[1]}")
         else:
@@ -135,6 +145,6 @@ def _draw_predictions(part: SubFigure, grid: Grid, predictions: pd.DataFrame) ->
         else:
             panel.set_xlabel(names[0])
     scale = "Causal strength" if measure == "mean" else "Certainty"
-    part.colorbar(image, ax=axes, label=scale, shrink=0.85, aspect=9 * len(axes) / len(models))
+    part.colorbar(image, ax=axes, label=scale, shrink=0.85, aspect=9 * len(axes) / len(theories))
     title = "B  Theories" if measure == "mean" else f"B  Theories, by {MEASURE_LABELS[measure]}"
     part.suptitle(title, x=0.005, ha="left", weight="bold")

@@ -1,4 +1,4 @@
-"""Draws the figures of the section "Which theory fits"."""
+"""Draws the theories' held-out scores, and the top theory's fit to the condition means."""
 
 from collections.abc import Iterator
 
@@ -29,30 +29,28 @@ VERDICT_COLOURS = {
     "no_evidence": GREY,
     "": "0.1",
 }
+REFERENCE_LABELS = {"flat": "Conditions ignored", "free": "A mean for each"}
 
 
 def figures(inputs: Inputs) -> Iterator[Captioned]:
+    """Yield the figures `theories` and `theory_means`, or none if no theory could be fitted."""
     if not len(inputs["theory_means"]):
         return
-    responses, scored = (
-        list(inputs["theories"]["response"].unique()),
-        inputs["theories"].dropna(subset="elpd"),
-    )
-    models = [*ranked_theories(inputs, responses[-1])["model"].unique(), *REFERENCES]
+    responses = list(inputs["theories"]["response"].unique())
+    scored = inputs["theories"].dropna(subset="elpd")
+    theories = [*ranked_theories(inputs, responses[-1])["model"].unique(), *REFERENCES]
     measures = [one for one in scored["measure"].unique() if one]
     figure = new_figure(
-        1.1 + len(models) * (0.27 + 0.04 * len(measures)), 7 if len(responses) > 1 else 5
+        1.1 + len(theories) * (0.27 + 0.04 * len(measures)), 7 if len(responses) > 1 else 5
     )
     axes = panels(figure, len(responses), 3, sharey=True)
     for panel, response in zip(axes, responses):
         panel.axvline(0, color=GREY, linewidth=0.6)
-        for (verdict, measure), rows in select(scored, response=response).groupby(
-            ["verdict", "measure"]
-        ):
+        groups = select(scored, response=response).groupby(["verdict", "measure"])
+        for (verdict, measure), rows in groups:
             shape = measures.index(measure) if measure else 0
-            y = pd.Index(models).get_indexer(rows["model"]) + (
-                dodge(len(measures))[shape] if measure else 0
-            )
+            offset = dodge(len(measures))[shape] if measure else 0
+            y = pd.Index(theories).get_indexer(rows["model"]) + offset
             x, colour = rows["elpd_difference"], VERDICT_COLOURS[verdict]
             panel.hlines(y, x - 2 * rows["se"], x + 2 * rows["se"], colour, linewidth=1)
             panel.plot(
@@ -65,15 +63,11 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
             )
         panel.set(
             title=label(response),
-            ylim=(len(models) - 0.5, -0.5),
+            ylim=(len(theories) - 0.5, -0.5),
             xlabel="Log likelihood,\nfrom the top theory",
         )
     axes[0].set_yticks(
-        range(len(models)),
-        [
-            {"flat": "Conditions ignored", "free": "A mean for each"}.get(one) or wrapped(one, 22)
-            for one in models
-        ],
+        range(len(theories)), [REFERENCE_LABELS.get(one) or wrapped(one, 22) for one in theories]
     )
     for shape, measure in enumerate(measures * (len(measures) > 1)):
         axes[-1].plot(
@@ -97,12 +91,12 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
 
 
 def _against_means(inputs: Inputs) -> Captioned:
+    """Plot each condition's observed mean against the top theory's, in a panel for each
+    response."""
     groups = inputs["theory_means"].groupby("response", sort=False)
     figure = new_figure(3.6, 7 if len(groups) > 1 else 4.4)
-    axes, palette = (
-        panels(figure, len(groups), 3),
-        colours(inputs["theory_means"]["structure"].unique()),
-    )
+    axes = panels(figure, len(groups), 3)
+    palette = colours(inputs["theory_means"]["structure"].unique())
     for panel, (response, rows) in zip(axes, groups):
         scale = Scale.of(inputs.design.responses[response])
         predicted, observed = (
@@ -111,18 +105,19 @@ def _against_means(inputs: Inputs) -> Captioned:
         panel.axline((observed.mean(), observed.mean()), slope=1, color=GREY, linewidth=0.6)
         for shape, (structure, colour) in enumerate(palette.items()):
             own = rows["structure"] == structure
-            style: dict = {
-                "color": colour,
-                "markersize": 3 if len(rows) > 50 else 5,
-                "alpha": 0.7,
-                "mew": 0,
-            }
             panel.plot(
-                predicted[own], observed[own], marker(shape), label=wrapped(structure, 22), **style
+                predicted[own],
+                observed[own],
+                marker(shape),
+                label=wrapped(structure, 22),
+                color=colour,
+                markersize=3 if len(rows) > 50 else 5,
+                alpha=0.7,
+                mew=0,
             )
         panel.locator_params(nbins=5)
         what = "share of choices" if response == "choice" else f"mean {response}"
-        what += " (%)" * (inputs.design.responses[response].kind in ("choice", "binary"))
+        what += " (%)" * inputs.design.responses[response].traits.is_share
         panel.set(xlabel=f"Predicted by {label(rows['model'].iloc[0])}", ylabel=f"Observed {what}")
     legend_below(figure, *axes, columns=4 if len(groups) > 1 else 2)
     caption = (

@@ -1,4 +1,4 @@
-"""Computes the tables of the section "Which theory fits"."""
+"""Fits each theory, and scores it on participants who were held out."""
 
 from causalcog.analyses.inputs import Inputs, Results
 from causalcog.ratings.fitting.comparison import FOLDS, ComparisonSettings
@@ -8,6 +8,7 @@ REQUIRES = ("theories",)
 
 
 def why_not(inputs: Inputs) -> str | None:
+    """Return why the study allows no comparison of theories, or None if it allows one."""
     trials = inputs["clean"]
     if trials["participant"].nunique() < FOLDS:
         return f"Cross-validation needs {FOLDS} participants."
@@ -17,6 +18,7 @@ def why_not(inputs: Inputs) -> str | None:
 
 
 def analyse(inputs: Inputs) -> Results:
+    """Return the tables of `theory_tables` for the study's trials."""
     return theory_tables(
         inputs["clean"], inputs.design, ComparisonSettings.of(inputs.settings), inputs.rng()
     )

@@ -1,4 +1,4 @@
-"""Words the section "Which theory fits" from its tables."""
+"""Says which theory predicts best, how well it fits, and how the theories were compared."""
 
 from collections.abc import Iterator
 
@@ -26,11 +26,13 @@ WHOLE_PERCENT = Scale(0, 100, 0, "%")
 
 
 def ranked_theories(inputs: Inputs, response: str) -> pd.DataFrame:
+    """Return one response's rows of `theories` that have a verdict, with the best first."""
     rows = select(inputs["theories"], response=response).query("verdict != ''")
     return rows.sort_values("elpd", ascending=False, kind="stable")
 
 
 def _verdict(rows: pd.DataFrame, what: str) -> str:
+    """Return a clause on which of the ranked theories predicts `what` best, if any does."""
     top, best = rows.iloc[0], rows.drop_duplicates("model")
     if top["verdict"] == "no_evidence":
         return f"no theory predicts {what} clearly better than one that ignores the conditions"
@@ -44,29 +46,30 @@ def _verdict(rows: pd.DataFrame, what: str) -> str:
             f"{label(top['model'])} leads in predicting {what}, but is not clearly better than "
             f"ignoring the conditions"
         )
-    lead = (
-        f", ahead of {label(best.iloc[1]['model'])} by "
-        f"{number(-best.iloc[1]['elpd_difference'], 1)} "
-        f"(SE {number(best.iloc[1]['se'], 1)}) "
-        "in held-out log likelihood"
-        if len(best) > 1
-        else ""
+    if len(best) == 1:
+        return f"{label(top['model'])} predicts {what} best"
+    second = best.iloc[1]
+    return (
+        f"{label(top['model'])} predicts {what} best, ahead of {label(second['model'])} by "
+        f"{number(-second['elpd_difference'], 1)} (SE {number(second['se'], 1)}) in held-out log "
+        "likelihood"
     )
-    return f"{label(top['model'])} predicts {what} best{lead}"
 
 
 def findings(inputs: Inputs) -> Findings:
+    """Yield the verdict for each response, the top theory's fit and stability, and which theories
+    were left out."""
     responses = list(inputs["theories"]["response"].unique())
     for response in sorted(responses, key=lambda name: name != "both"):
         rows, what = ranked_theories(inputs, response), WHAT.get(response, response)
         if rows.empty:
             yield Headline(Place.THEORY_VERDICT, f"No theory could be fitted to {what}.")
             continue
-        text, tested = _verdict(rows, what), rows["p_misfit"].dropna()
-        if all_misfit := len(tested) == len(rows) and (tested < ALPHA).all():
+        text = _verdict(rows, what)
+        if all_misfit := (rows["p_misfit"] < ALPHA).all():  # never so if one is untested, as NaN
             text = (
                 f"No theory accounts for {what}: each misfits the condition means "
-                f"({p_value(tested.max())} at best). Of those tried, {text}"
+                f"({p_value(rows['p_misfit'].max())} at best). Of those tried, {text}"
             )
         text = f"{text[0].upper()}{text[1:]}."
         main = response in ("both", "choice") or "both" not in responses
@@ -76,56 +79,49 @@ def findings(inputs: Inputs) -> Findings:
                 yield headline.text if all_misfit and not main else headline
     if len(parameters := inputs["theory_parameters"]):
         yield from _stability(parameters.iloc[:1])
-    for note, rows in (
-        inputs["theories"].query("note != ''").drop_duplicates(["model", "measure"]).groupby("note")
-    ):
+    left_out = inputs["theories"].query("note != ''").drop_duplicates(["model", "measure"])
+    for note, rows in left_out.groupby("note"):
         names = (
-            label(m) + f" by its {MEASURE_LABELS[one]}" * (one != "mean")
-            for m, one in zip(rows["model"], rows["measure"])
+            label(theory) + f" by its {MEASURE_LABELS[measure]}" * (measure != "mean")
+            for theory, measure in zip(rows["model"], rows["measure"])
         )
-        yield (
-            f"Left out of the comparison, since it "
-            f"{'is ' * note.startswith('undefined')}{note}: {listed(names)}."
-        )
+        reason = f"is {note}" if note.startswith("undefined") else note
+        yield f"Left out of the comparison, since it {reason}: {listed(names)}."
         if note == "did not converge":
             yield Caution(words="a theory's fit did not converge")
 
 
 def _how_well(inputs: Inputs, response: str, what: str) -> Iterator[Headline]:
+    """Yield a headline on how much the top theory explains of a response, if that is known."""
     shares = inputs["theory_explained"]
-    for _, row in (
-        select(shares, response=response).dropna(subset="share").iterrows() if len(shares) else ()
-    ):
+    if not len(shares):
+        return
+    for _, row in select(shares, response=response).dropna(subset="share").iterrows():
         p = select(
             inputs["theories"], response=response, model=row["model"], measure=row["measure"]
         )["p_misfit"].iloc[0]
+        verb = "misfits" if p < ALPHA else "shows no clear misfit to"
         fit = (
             "this design is too small to test its fit"
             if np.isnan(p)
-            else (
-                f"it {'misfits' if p < ALPHA else 'shows no clear misfit to'} the "
-                f"means ({p_value(p)})"
-            )
-        )
-        text = (
-            f"{label(row['model'])} explains {WHOLE_PERCENT.value(row, 'share')} of "
-            f"the real variation "
-            f"in {what} between conditions, and {fit}."
+            else f"it {verb} the means ({p_value(p)})"
         )
         yield Headline(
-            Place.THEORY_FIT if response != "confidence" else Place.THEORY_FIT_TO_CONFIDENCE, text
+            Place.THEORY_FIT if response != "confidence" else Place.THEORY_FIT_TO_CONFIDENCE,
+            f"{label(row['model'])} explains {WHOLE_PERCENT.value(row, 'share')} of the real "
+            f"variation in {what} between conditions, and {fit}.",
         )
 
 
 def _stability(rows: pd.DataFrame) -> Findings:
+    """Yield a sentence for each stability among these rows of `theory_parameters`."""
     for _, row in select(rows, parameter="stability").iterrows():
         name = label(row["model"])
         if row["note"] == "at a bound":
             side, end = ("lower", "high95") if row["estimate"] < 0.5 else ("upper", "low95")
             yield (
-                f"{name}'s stability sits at its {side} bound, "
-                f"{number(row['estimate'])}, so that is "
-                f"no estimate; the 95% interval reaches {number(row[end])}."
+                f"{name}'s stability sits at its {side} bound, {number(row['estimate'])}, so that "
+                f"is no estimate; the 95% interval reaches {number(row[end])}."
             )
         elif row["note"]:
             yield f"This design cannot identify {name}'s stability."
@@ -134,29 +130,19 @@ def _stability(rows: pd.DataFrame) -> Findings:
 
 
 def methods(inputs: Inputs) -> str:
-    likelihoods = {
-        "slider": "ordered beta",
-        "ordinal": "a cumulative logit",
-        "binary": "a logit",
-        "choice": "a softmax",
-    }
-    kinds = listed(
-        f"{likelihoods[one.kind]} for {name}" for name, one in inputs.design.responses.items()
+    """Return the sentences of Methods on how the theories were fitted and scored."""
+    likelihoods = listed(
+        f"{one.traits.likelihood} for {name}" for name, one in inputs.design.responses.items()
     )
-    fitted = (
-        inputs["theory_parameters"].dropna(subset="estimate")["parameter"]
-        if len(inputs["theory_parameters"])
-        else []
-    )
+    parameters = inputs["theory_parameters"]
+    fitted = set(parameters.dropna(subset="estimate")["parameter"] if len(parameters) else ())
     words = {"stability": "its stability", "probability": "subjective probabilities"}
-    extras = [words[name] for name in words if name in set(fitted)]
+    extras = [words[name] for name in words if name in fitted]
     return (
-        f"Each theory was fitted at its posterior mode, with a latent value linear "
-        f"in its prediction "
-        f"({kinds}){', and with ' * bool(extras)}{' and '.join(extras)}. Fits were "
-        f"scored by {FOLDS}-fold "
-        "cross-validation over participants. One beat another if it led by over two "
-        "standard errors and "
-        "over 4 in log likelihood. Misfit was tested on the raw condition means, and intervals for "
-        f"parameters are from {REFITS} resamples of participants."
+        "Each theory was fitted at its posterior mode, with a latent value linear in its "
+        f"prediction ({likelihoods}){', and with ' * bool(extras)}{' and '.join(extras)}. "
+        f"Fits were scored by {FOLDS}-fold cross-validation over participants. "
+        "One beat another if it led by over two standard errors and over 4 in log likelihood. "
+        "Misfit was tested on the raw condition means, and intervals for parameters are from "
+        f"{REFITS} resamples of participants."
     )
