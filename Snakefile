@@ -3,7 +3,6 @@
 from causalcog.workflow.config import DEFAULTS
 from causalcog.workflow.digests import stan_files
 from causalcog.workflow.ending import ENDING, plain_errors
-from causalcog.workflow.paths import *
 from causalcog.workflow.plan import Plan, scaled
 from causalcog.workflow.stages import Stages
 from causalcog.workflow.stamps import Stamps
@@ -29,6 +28,9 @@ stamp = STAMPS.of
 when = STAGES.when
 # As a param, key("priors") is that key of the study file.
 key = PLAN.key
+
+
+include: "workflow/rules/common.smk"
 
 
 wildcard_constraints:

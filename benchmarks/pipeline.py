@@ -82,7 +82,10 @@ def commands(baseline: str | None) -> None:
 
 def compiling() -> None:
     with tempfile.TemporaryDirectory() as name:
-        folder, programs = Path(name), ("results/_stan/ratings", "results/_stan/learning")
+        folder, programs = (
+            Path(name),
+            [f"results/_stan/{one}-for-me" for one in ("ratings", "learning")],
+        )
         command = (
             "env",
             f"CAUSALCOG_CACHE={name}",

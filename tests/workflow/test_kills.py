@@ -43,7 +43,7 @@ def test_kills_and_a_second_run_at_once(tmp_path, with_stan):
     killed, results = tmp_path / "killed", tmp_path / "killed/results/study"
     env = NO_MIRROR | {"CAUSALCOG_CACHE": tmp_path / "cache"}
     in_stan = [
-        logged(killed / "results/_stan/logs/compile-ratings.log", "compiling"),
+        logged(killed / "results/_stan/logs/compile-ratings-for-study.log", "compiling"),
         logged(results / "logs/fit.log", "sampling: 0"),
     ]
     moments = [stalled.is_set, *in_stan * with_stan, lambda: any(results.glob("figures/*"))]

@@ -95,7 +95,7 @@ rule curves:
     input:
         stamp("curves"),
         stan_files("learning"),
-        STAGES.program,
+        compiled("learning", "curves"),
         trials=TRIALS,
         design=DESIGN,
     output:

@@ -27,7 +27,7 @@ rule fit:
     input:
         stamp("fit"),
         stan_files("ratings"),
-        STAGES.program,
+        compiled("ratings", "surfaces"),
         trials=TRIALS,
         design=DESIGN,
     output:

@@ -58,7 +58,7 @@ rule summarise_recovery:
     """The confusion matrices, and the curve by sample size."""
     input:
         stamp("summarise_recovery"),
-        parts=STAGES.recovery_parts,
+        parts=recovery_parts,
     output:
         RECOVERY,
     log:

@@ -9,8 +9,6 @@ from causalcog.presentation.labels import level
 from causalcog.study.columns import per_pair
 from causalcog.study.design import Design, Response
 
-SLIDER_STEP = 0.01
-
 
 def answers_of(
     trials: pd.DataFrame, design: Design, tested_only: bool = False
@@ -53,17 +51,7 @@ def response_of(design: Design, name: str) -> Response:
     return design.responses[name.split()[0]]
 
 
-def step_of(design: Design, name: str) -> float:
-    """The least that two answers can differ. It is 1 where their mean is a share."""
-    response = response_of(design, name)
-    return SLIDER_STEP if response.kind == "slider" else 1 / max(response.points - 1, 1)
-
-
 def subject_of(design: Design, name: str) -> str:
-    """What a response's mean is, within a sentence."""
-    response = response_of(design, name)
-    if response.kind == "binary":
-        return f"the share of {name}s at {response.high:g}"
-    if response.kind == "choice":
-        return f"the share of choices of {level(name.split(maxsplit=1)[1])}"
-    return name
+    """Say what a response's mean is, within a sentence."""
+    response, option = response_of(design, name), level(name.partition(" ")[2])
+    return response.traits.subject.format(name=name, high=response.high, option=option)

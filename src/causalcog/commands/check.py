@@ -18,12 +18,6 @@ SECTIONS = {
     "exclusions": "Exclusions, in order",
     "demographics": "Participants",
 }
-KINDS = {
-    "slider": "a slider",
-    "ordinal": "ordinal",
-    "binary": "binary",
-    "share": "a share",
-}
 MAX_LISTED = 30
 
 
@@ -55,9 +49,9 @@ def check(given: str) -> str:
 
     heading = f"{study.name}: a {study.kind} study{', on simulated data' * study.simulated}."
     facts = [
-        f"The choice is among {_some(list(map(level, trials[name].cat.categories)))}"
-        if one.kind == "choice"
-        else f"{name} is {KINDS[one.kind]}" + f", of {one.points} points" * (one.kind == "ordinal")
+        one.traits.description.format(
+            name=name, points=one.points, options=_some([*map(level, one.options)])
+        )
         for name, one in design.responses.items()
     ]
     facts += [

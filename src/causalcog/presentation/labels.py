@@ -1,4 +1,4 @@
-"""This module says how the names in tables are shown to readers."""
+"""How the names in tables are shown to readers."""
 
 import textwrap
 

@@ -1,23 +1,17 @@
-"""This module sets the one style of all figures, and saves them.
-
-matplotlib is imported with the first figure, so that a job that only computes does not wait for it.
-"""
+"""The one style of all figures, and saving them."""
 
 from collections.abc import Iterable
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure, SubFigure
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure, SubFigure
-else:
-    Axes = Figure = SubFigure = Any
-
-__all__ = ["Axes", "Figure", "SubFigure"]
+from causalcog.presentation.fonts import cover_labels
 
 WIDTH = 7.0  # inches: a journal's two columns
 FONT = "DejaVu Sans"  # ships with matplotlib, so figures are the same everywhere
@@ -28,50 +22,39 @@ PALETTE = [
     *("#999933", "#882255", "#332288", "#888888"),
 ]
 MARKERS = "os^DvPX*<>"
+STYLE = {
+    "axes.prop_cycle": f"cycler(color={PALETTE})",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "figure.constrained_layout.h_pad": 0.06,
+    "figure.constrained_layout.w_pad": 0.06,
+    "font.family": [FONT],
+    **dict.fromkeys(["font.size", "axes.labelsize", "axes.titlesize"], 8.2),
+    **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], 7.5),
+    "legend.frameon": False,
+    "lines.linewidth": 1.2,
+    "lines.markersize": 4.8,
+    "lines.markeredgewidth": 0.8,
+    "patch.linewidth": 0.8,
+    "xtick.major.size": 2.5,
+    "ytick.major.size": 2.5,
+    "pdf.fonttype": 42,  # journals refuse Type 3
+    "text.parse_math": False,  # a label such as $x$ is text
+}
 
 
 class Captioned(NamedTuple):
-    """This holds a figure, with the name of its files and its caption."""
+    """A figure, with the name of its files and its caption."""
 
     name: str  # of its files
     figure: Figure
     caption: str
 
 
-@cache
-def _set_style() -> None:
-    from matplotlib import style
-
-    style.use(
-        {
-            "axes.prop_cycle": f"cycler(color={PALETTE})",
-            "axes.spines.top": False,
-            "axes.spines.right": False,
-            "figure.constrained_layout.h_pad": 0.06,
-            "figure.constrained_layout.w_pad": 0.06,
-            "font.family": [FONT],
-            **dict.fromkeys(["font.size", "axes.labelsize", "axes.titlesize"], 8.2),
-            **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], 7.5),
-            "legend.frameon": False,
-            "lines.linewidth": 1.2,
-            "lines.markersize": 4.8,
-            "lines.markeredgewidth": 0.8,
-            "patch.linewidth": 0.8,
-            "xtick.major.size": 2.5,
-            "ytick.major.size": 2.5,
-            "pdf.fonttype": 42,  # journals refuse Type 3
-            "text.parse_math": False,  # a label such as $x$ is text
-        }
-    )
-
-
 def new_figure(height: float, width: float = WIDTH) -> Figure:
     """Return an empty figure in the common style. Its height and width are in inches."""
-    from matplotlib import figure
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-
-    _set_style()
-    return FigureCanvasAgg(figure.Figure(figsize=(width, height), layout="constrained")).figure
+    style.use(STYLE)
+    return FigureCanvasAgg(Figure(figsize=(width, height), layout="constrained")).figure
 
 
 def marker(number: int) -> str:
@@ -123,8 +106,6 @@ def legend_below(
 
 def save_figure(figure: Figure, stem: Path, simulated: bool) -> None:
     """Save a figure as PDF and PNG, with a mark if its data are simulated."""
-    from causalcog.presentation.fonts import cover_labels
-
     cover_labels(figure)
     if simulated:
         figure.suptitle(

@@ -1,4 +1,4 @@
-"""These are small pieces of generated sentences."""
+"""Small pieces of generated sentences."""
 
 import math
 from collections.abc import Mapping
@@ -38,7 +38,7 @@ class Scale:
     @classmethod
     def of(cls, response: Response) -> "Scale":
         """Return a rating's own scale, or per cent for any other kind of response."""
-        if response.kind not in ("slider", "ordinal"):
+        if response.traits.is_share:
             return PERCENT
         span = response.high - response.low
         return cls(response.low, span, 1 if span >= 20 else 2 if span > 1 else 3)

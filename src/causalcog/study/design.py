@@ -52,6 +52,7 @@ class Response(Strict):
     low: float = 0  # the ends of the study's own scale; tables run from 0 to 1
     high: float = 1
     points: int = 0  # how many an ordinal or binary scale has
+    options: list[str] = []  # of a choice, in order
     anchor: int = 0  # which of its cutpoints, counted from 0, is nearest the median answer
 
     @property

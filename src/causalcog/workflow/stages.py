@@ -7,12 +7,9 @@ checkpoint `design` until the data have been cleaned.
 from collections.abc import Iterable
 from typing import Any
 
-from snakemake.io import ancient
-
 from causalcog.study.design import STAGES, Design, read_design
-from causalcog.study.schema import RatingsStudy
-from causalcog.workflow import paths
 from causalcog.workflow.ending import plain_errors
+from causalcog.workflow.paths import DESIGN
 from causalcog.workflow.plan import ForJob
 from causalcog.workflow.stamps import Stamps
 
@@ -38,7 +35,7 @@ class Stages:
                     with plain_errors():
                         return self.designs.setdefault(name, clean_study(study).design)
                 self.checkpoints.design.get(study=name)
-            self.designs[name] = read_design(paths.DESIGN.format(study=name))
+            self.designs[name] = read_design(DESIGN.format(study=name))
         return self.designs[name]
 
     def has(self, name: str, stage: str) -> bool:
@@ -61,12 +58,6 @@ class Stages:
 
         return files
 
-    def program(self, wildcards: Any) -> list[str]:
-        """Return the mark of the compiled Stan program, unless the study has no use for one."""
-        name, kind = wildcards.study, self.studies[wildcards.study].kind
-        samples = self.has(name, "surfaces") or self.has(name, "curves")
-        return [ancient(paths.COMPILED.format(program=kind, user=name))] if samples else []
-
     def parts(self, pattern: str, times: int = 1) -> ForJob[list[str]]:
         """Return an input function for the files of the jobs that share a study's learners.
 
@@ -81,11 +72,3 @@ class Stages:
             return [pattern.format(study=name, part=n, parts=count) for n in range(count)]
 
         return files
-
-    def recovery_parts(self, wildcards: Any) -> list[str]:
-        """Return the files of the jobs that share the recovery of theories or of learners."""
-        study = self.studies[wildcards.study]
-        if not isinstance(study, RatingsStudy):
-            return self.parts(paths.LEARNER_PICKS, times=3)(wildcards)
-        sizes = sorted(set(study.recovery.participants))
-        return [paths.THEORY_PICKS.format(study=study.name, participants=size) for size in sizes]

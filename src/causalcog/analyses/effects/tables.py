@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from causalcog.analyses.answers import answers_of, step_of, tested_together
+from causalcog.analyses.answers import answers_of, response_of, tested_together
 from causalcog.analyses.inputs import Inputs, Results
 from causalcog.grammar import listed
 from causalcog.presentation.labels import level, term
@@ -29,14 +29,14 @@ def analyse(inputs: Inputs) -> Results:
 def _clustered(
     inputs: Inputs, response: str, rows: pd.DataFrame, conditions: Conditions, by: str
 ) -> Means:
-    cluster, step = pd.factorize(rows[by])[0], step_of(inputs.design, response)
+    cluster, step = pd.factorize(rows[by])[0], response_of(inputs.design, response).step
     return Means(rows["value"].to_numpy(), conditions.of_trial, cluster, len(conditions), step)
 
 
 def _mean_table(
     inputs: Inputs, response: str, conditions: Conditions, means: Means
 ) -> pd.DataFrame:
-    low, high = means.intervals(shares=step_of(inputs.design, response) == 1)
+    low, high = means.intervals(shares=response_of(inputs.design, response).step == 1)
     counts = {"n": means.n.astype(int), "participants": means.clusters}
     return conditions.table.assign(**counts, mean=means.mean, low95=low, high95=high)
 

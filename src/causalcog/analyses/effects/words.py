@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from causalcog.analyses.answers import step_of
+from causalcog.analyses.answers import response_of
 from causalcog.analyses.effects import sentences
 from causalcog.analyses.inputs import Inputs
 from causalcog.presentation.findings import Findings
@@ -21,7 +21,7 @@ def findings(inputs: Inputs) -> Findings:
 
 
 def methods(inputs: Inputs) -> str:
-    shares = any(step_of(inputs.design, name) == 1 for name in inputs["means"]["response"])
+    shares = any(response_of(inputs.design, name).step == 1 for name in inputs["means"]["response"])
     text = (
         "Means are of the raw answers. Their errors are clustered by participant (CR2, with "
         f"Satterthwaite's degrees of "

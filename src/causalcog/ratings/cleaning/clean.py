@@ -127,7 +127,12 @@ def _design(
     return Design(
         kind="ratings",
         simulated=study.simulated,
-        responses=responses | ({"choice": Response(kind="choice")} if "choice" in trials else {}),
+        responses=responses
+        | (
+            {"choice": Response(kind="choice", options=list(trials["choice"].cat.categories))}
+            if "choice" in trials
+            else {}
+        ),
         factors=factors,
         within=varies_within(trials, conditions),
         conditions=conditions,

@@ -47,7 +47,7 @@ def methods(inputs: Inputs) -> str:
     priors = inputs.settings["priors"]
     repeats = "Their posterior was widened to the covariance clustered by participant."
     if inputs.settings["repeated_measures"] == "ignore":
-        repeats = "Inputs the intercepts, responses were treated as independent."
+        repeats = "Given the intercepts, responses were treated as independent."
     return (
         "Learning curves were a Bayesian logistic regression with one intercept, a slope over "
         "trials for each condition and a random intercept for each participant, with priors "
