@@ -123,7 +123,7 @@ def test_every_key_of_a_study_file_is_described():
 
 
 def test_every_table_is_described():
-    tables = set(re.findall(r"\w+", " ".join(re.findall(r"\btables\(([^)]*)\)", RULES))))
+    tables = set(re.findall(r"\w+", " ".join(re.findall(r"(?<!def )\btables\(([^)]*)\)", RULES))))
     assert "means" in tables
     assert not tables - names_in("outputs.md")
 

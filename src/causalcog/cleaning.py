@@ -1,4 +1,4 @@
-"""This module cleans a study of either kind outside the workflow, and leaves nothing on disk."""
+"""Cleans a study of either kind outside the workflow, and leaves nothing on disk."""
 
 import tempfile
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""This module holds the one kind of error that users see without a traceback, and its wording."""
+"""Holds the one kind of error that users see without a traceback, and its wording."""
 
 import errno
 from collections.abc import Iterable

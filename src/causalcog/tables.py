@@ -1,4 +1,4 @@
-"""This module writes and reads the tables of results.
+"""Writes and reads the tables of results.
 
 Users get CSV that is the same for one seed and safe in a spreadsheet. Later steps read a typed
 twin, which is a Feather file.

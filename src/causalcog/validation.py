@@ -1,4 +1,4 @@
-"""This module reads users' YAML into Pydantic models, with errors in plain words."""
+"""Reads users' YAML into Pydantic models, with errors in plain words."""
 
 import re
 from pathlib import Path

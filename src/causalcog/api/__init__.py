@@ -1,4 +1,4 @@
-"""This is the interface for notebooks. docs/python.md describes it."""
+"""The interface for notebooks. docs/python.md describes it."""
 
 from causalcog.api.fitting import compare_theories, fit_learners
 from causalcog.api.ideal import Posterior, posterior

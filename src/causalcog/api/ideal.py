@@ -1,4 +1,4 @@
-"""This module gives the ideal learner's beliefs after a list of trials."""
+"""Gives the ideal learner's beliefs after a list of trials."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -30,7 +30,7 @@ class _Device(Strict):
 
 
 class Posterior:
-    """This holds the ideal learner's beliefs: a probability for each device on `nodes` nodes."""
+    """The ideal learner's beliefs: a probability for each device on `nodes` nodes."""
 
     def __init__(self, nodes: int, probabilities: np.ndarray) -> None:
         self._space, self._probabilities = devices(nodes), probabilities

@@ -1,4 +1,4 @@
-"""This module gives the theories' predictions for a grid of probabilities."""
+"""Gives the theories' predictions for a grid of probabilities."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any

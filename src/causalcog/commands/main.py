@@ -1,4 +1,4 @@
-"""This is the `causalcog` command. A subcommand imports only what it needs, so it starts fast."""
+"""The `causalcog` command. A subcommand imports only what it needs, so it starts fast."""
 
 import argparse
 import os

@@ -36,7 +36,7 @@ def _reworded(error: str) -> str:
 
 
 class Terminal:
-    """This is the quiet display of a run in `folder`. It follows Snakemake through its log."""
+    """The quiet display of a run in `folder`. It follows Snakemake through its log."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.log = folder.absolute(), (folder / LOG).absolute()

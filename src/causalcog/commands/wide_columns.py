@@ -1,4 +1,4 @@
-"""This module finds the families of columns in a wide export, and a name with braces for each."""
+"""Finds the families of columns in a wide export, and a name with braces for each."""
 
 import re
 from collections import Counter, defaultdict

@@ -1,4 +1,4 @@
-"""This module reads all of a study's files into one long table of text."""
+"""Reads all of a study's files into one long table of text."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""This module describes the participants who were analysed, in totals and never in their words."""
+"""Describes the participants who were analysed, in totals and never in their words."""
 
 import re
 

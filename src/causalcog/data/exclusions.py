@@ -1,4 +1,4 @@
-"""This module applies the exclusion rules in order, and accounts for every input row."""
+"""Applies the exclusion rules in order, and accounts for every input row."""
 
 import numpy as np
 import pandas as pd

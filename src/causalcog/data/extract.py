@@ -1,4 +1,4 @@
-"""This module takes the columns that a study names out of one file, long or wide.
+"""Takes the columns that a study names out of one file, long or wide.
 
 A row of a wide file holds many trials. Each has a slot, which is what the braces in the columns'
 names matched. A long file has one empty slot. `ours` is causalcog's name for a column, and `theirs`

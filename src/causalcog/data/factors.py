@@ -1,4 +1,4 @@
-"""This module reads a study's factors, orders their levels, and keeps those that add anything."""
+"""Reads a study's factors, orders their levels, and keeps those that add anything."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""This module finds ids that are spelled in several ways, and rows that are copies of others."""
+"""Finds ids that are spelled in several ways, and rows that are copies of others."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""This module adds other files' columns to the trials."""
+"""Adds other files' columns to the trials."""
 
 from itertools import groupby
 

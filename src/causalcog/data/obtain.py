@@ -1,4 +1,4 @@
-"""This module gets a data file by its address and SHA-256 checksum, or from a mirror."""
+"""Gets a data file by its address and SHA-256 checksum, or from a mirror."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""This module runs a user's `prepare` function on a file."""
+"""Runs a user's `prepare` function on a file."""
 
 from pathlib import Path
 

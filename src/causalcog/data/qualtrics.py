@@ -1,4 +1,4 @@
-"""This module recognises what Qualtrics adds to an export, beside the answers."""
+"""Recognises what Qualtrics adds to an export, beside the answers."""
 
 import re
 

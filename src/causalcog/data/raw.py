@@ -27,7 +27,7 @@ def origin(name: str) -> str:
 
 @dataclass
 class Raw:
-    """This holds a study's files as one long table of text, under causalcog's column names.
+    """A study's files as one long table of text, under causalcog's column names.
 
     Its methods read the column `name`, and `where` is a mask of rows. Bad cells are collected in
     `problems`, so that the user sees them all at once. `notes` go to the report.

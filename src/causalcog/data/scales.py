@@ -1,4 +1,4 @@
-"""This module turns ratings and probabilities on a declared scale into numbers from 0 to 1."""
+"""Turns ratings and probabilities on a declared scale into numbers from 0 to 1."""
 
 import numpy as np
 import pandas as pd

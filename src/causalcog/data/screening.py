@@ -1,4 +1,4 @@
-"""These are the steps of cleaning that both kinds of study share."""
+"""The steps of cleaning that both kinds of study share."""
 
 import hashlib
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ from causalcog.study.sources import Sources
 
 @dataclass(frozen=True)
 class Cleaned:
-    """This is the result of cleaning: a study's design, and its tables by name."""
+    """The result of cleaning: a study's design, and its tables by name."""
 
     design: Design
     tables: dict[str, pd.DataFrame]
@@ -29,7 +29,7 @@ class Cleaned:
 
 @dataclass
 class Screened:
-    """This holds a study's data after exclusions, with the trials still as text."""
+    """A study's data after exclusions, with the trials still as text."""
 
     study: Sources
     raw: Raw  # the trials that remain

@@ -1,4 +1,4 @@
-"""This module opens one data file, runs its `prepare`, and finds its columns by name."""
+"""Opens one data file, runs its `prepare`, and finds its columns by name."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""This module decides when two things that people typed count as the same."""
+"""Decides when two things that people typed count as the same."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""This module puts the files of trials one under another."""
+"""Puts the files of trials one under another."""
 
 from pathlib import Path
 

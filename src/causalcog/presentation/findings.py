@@ -1,4 +1,4 @@
-"""These are the kinds of sentence that an analysis can give a report, and their order."""
+"""The kinds of sentence that an analysis can give a report, and their order."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 
 
 class Place(IntEnum):
-    """This is the order in which findings compete for the first screen, from first to last."""
+    """The order in which findings compete for the first screen, from first to last."""
 
     CONFOUNDED = auto()
     THEORY_VERDICT = auto()

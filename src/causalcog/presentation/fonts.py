@@ -1,4 +1,4 @@
-"""This module finds fonts for labels in scripts that the figures' own font lacks."""
+"""Finds fonts for labels in scripts that the figures' own font lacks."""
 
 import sys
 from collections.abc import Iterator

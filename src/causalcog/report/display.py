@@ -1,4 +1,4 @@
-"""This module shows tables to readers, with words for names and one precision down each column."""
+"""Shows tables to readers, with words for names and one precision down each column."""
 
 import re
 from collections.abc import Mapping

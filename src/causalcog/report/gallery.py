@@ -1,4 +1,4 @@
-"""This module draws the figures of every analysis that ran."""
+"""Draws the figures of every analysis that ran."""
 
 import shutil
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""This module writes the page that links every report in a folder, from this run or earlier."""
+"""Writes the page that links every report in a folder, from this run or earlier."""
 
 import hashlib
 import os

@@ -1,4 +1,4 @@
-"""This module records what made a result: the versions and the commit."""
+"""Records what made a result: the versions and the commit."""
 
 import json
 import platform

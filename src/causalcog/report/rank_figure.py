@@ -1,4 +1,4 @@
-"""This module draws the rank plot of a fit, in which chains that agree share every rank evenly."""
+"""Draws the rank plot of a fit, in which chains that agree share every rank evenly."""
 
 import pandas as pd
 

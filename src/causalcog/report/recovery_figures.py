@@ -1,4 +1,4 @@
-"""This module draws how well theories or learners are recovered from simulated data."""
+"""Draws how well theories or learners are recovered from simulated data."""
 
 import numpy as np
 import pandas as pd

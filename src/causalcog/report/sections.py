@@ -1,4 +1,4 @@
-"""This module collects what each analysis has to say into a section of the report."""
+"""Collects what each analysis has to say into a section of the report."""
 
 import json
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""These are the sentences that a report gives any Stan fit, from `parameter_tables`' tables."""
+"""The sentences that a report gives any Stan fit, from `parameter_tables`' tables."""
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.grammar import listed

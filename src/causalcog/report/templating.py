@@ -1,4 +1,4 @@
-"""This module loads the templates of pages. Whatever goes into one is escaped."""
+"""Loads the templates of pages. Whatever goes into one is escaped."""
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 

@@ -1,4 +1,4 @@
-"""These are the names that causalcog gives to columns, for each kind of study."""
+"""The names that causalcog gives to columns, for each kind of study."""
 
 import re
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""This module finds and loads study files, and locates the data files that they name."""
+"""Finds and loads study files, and locates the data files that they name."""
 
 import glob
 import os

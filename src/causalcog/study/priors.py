@@ -1,4 +1,4 @@
-"""These are the priors that a study file can set. The names follow the Stan programs' data."""
+"""The priors that a study file can set. The names follow the Stan programs' data."""
 
 from pydantic import PositiveFloat
 
@@ -6,7 +6,7 @@ from causalcog.validation import Strict
 
 
 class Priors(Strict):
-    """This is the base class for the priors of a Stan program."""
+    """The base class for the priors of a Stan program."""
 
     def stan_data(self) -> dict[str, float]:
         """Return the priors under their names in the Stan program's data."""

@@ -1,4 +1,4 @@
-"""This module defines the sampler's settings. config/config.yaml holds their defaults."""
+"""Defines the sampler's settings. config/config.yaml holds their defaults."""
 
 from pydantic import Field
 

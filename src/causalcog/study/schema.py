@@ -1,4 +1,4 @@
-"""This module defines the two kinds of study file. docs/study-file.md describes each key.
+"""Defines the two kinds of study file. docs/study-file.md describes each key.
 
 `RatingsData` and `LearningData` hold the keys that cleaning reads, and the studies add the rest.
 """
@@ -107,7 +107,7 @@ class AfterCleaning(Strict):
 
 
 class RatingsStudy(AfterCleaning, RatingsData):
-    """This is a whole study file of the kind `ratings`."""
+    """A whole study file of the kind `ratings`."""
 
     stability: Stability = None
     fit_stability: bool = False
@@ -118,7 +118,7 @@ class RatingsStudy(AfterCleaning, RatingsData):
 
 
 class LearningStudy(AfterCleaning, LearningData):
-    """This is a whole study file of the kind `learning`."""
+    """A whole study file of the kind `learning`."""
 
     learners: dict[str, str] = {}
     fit_learners: Literal["affordable", "all"] | Texts = "affordable"

@@ -1,4 +1,4 @@
-"""These are the simulators' settings, for a study file that makes its own data or plans a study."""
+"""The simulators' settings, for a study file that makes its own data or plans a study."""
 
 from math import prod
 from typing import Annotated, Any, Literal, Self

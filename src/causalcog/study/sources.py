@@ -77,7 +77,7 @@ class DataFile[Simulation](Strict):
 
 
 class Keep(Strict):
-    """This is a test that a participant must pass to stay in the analysis."""
+    """A test that a participant must pass to stay in the analysis."""
 
     column: Text | None = None
     count: Literal["trials"] | None = None

@@ -1,4 +1,4 @@
-"""This module defines a causal structure as a study file gives it."""
+"""Defines a causal structure as a study file gives it."""
 
 import re
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""This module tells the header, and the rows that are not data, from the rest of a file."""
+"""Tells the header, and the rows that are not data, from the rest of a file."""
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""This module limits the size of file that is read, whatever its format."""
+"""Limits the size of file that is read, whatever its format."""
 
 from pathlib import Path
 

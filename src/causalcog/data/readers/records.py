@@ -1,4 +1,4 @@
-"""This module reads the formats that name their own columns, importing each library on use.
+"""Reads the formats that name their own columns, importing each library on use.
 
 Every reader takes a path and the `name` of a table, which formats with only one table ignore.
 """

@@ -1,4 +1,4 @@
-"""This module reads a data file of any format into cells of text, under its header."""
+"""Reads a data file of any format into cells of text, under its header."""
 
 from collections import Counter
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""This module reads a CSV or TSV file into cells of text."""
+"""Reads a CSV or TSV file into cells of text."""
 
 import csv
 import io

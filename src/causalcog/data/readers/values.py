@@ -1,4 +1,4 @@
-"""This module converts between typed values and the text of cells, including JSON in a cell."""
+"""Converts between typed values and the text of cells, including JSON in a cell."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""This module reads one sheet of an xlsx file into cells of text."""
+"""Reads one sheet of an xlsx file into cells of text."""
 
 import re
 import warnings
