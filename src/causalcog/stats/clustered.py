@@ -5,44 +5,15 @@ t test with Satterthwaite's degrees of freedom. For a model that gives each cond
 both reduce to sums over a sparse table of clusters by conditions.
 """
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from scipy.special import fdtrc, ndtri, stdtrit
+from scipy.special import ndtri, stdtrit
+
+from causalcog.stats.wald import Test, wald_test
 
 TINY = 1e-12
-FEW_CONTRASTS = 4
-
-
-@dataclass(frozen=True)
-class Test:
-    """An F test of one or more contrasts."""
-
-    df: float
-    df_error: float
-    F: float
-    estimate: float = np.nan  # this and `se` are given only for a single contrast
-    se: float = np.nan
-
-    @property
-    def p(self) -> float:
-        """The p value."""
-        return float(fdtrc(self.df, self.df_error, self.F))
-
-    def row(self) -> dict[str, float]:
-        """Return the test as a row of a table, with a 95% t interval around the estimate."""
-        reach = stdtrit(self.df_error, 0.975) * self.se
-        return {
-            "df": self.df,
-            "df_error": self.df_error,
-            "F": self.F,
-            "p": self.p,
-            "estimate": self.estimate,
-            "low95": self.estimate - reach,
-            "high95": self.estimate + reach,
-        }
 
 
 class Means:
@@ -132,52 +103,8 @@ class Means:
         The result is NaN if a condition that they use has fewer than two clusters.
         """
         estimates, covariance, df = self._estimate(contrasts)
-        q, scales = len(estimates), np.linalg.eigvalsh(covariance)
-        # With few clusters for its contrasts, their covariance cannot be inverted with any trust.
-        steady = df - q + 1 >= 3 and scales[0] > 1e-9 * scales[-1]
-        # Nor if many conditions are small: with skew, a mean that strays has a low variance.
-        typical = np.median(self.clusters[np.abs(contrasts).sum(axis=0) > TINY])
-        if q == 1 or not steady or (q > FEW_CONTRASTS and typical < 5 * np.sqrt(q)):
-            return _by_traces(contrasts, estimates, [(covariance, df)])
-        wald = estimates @ np.linalg.solve(covariance, estimates)
-        return Test(q, df - q + 1, wald * (df - q + 1) / (df * q))
-
-    def test_with(self, other: "Means", contrasts: np.ndarray) -> Test:
-        """Test the contrasts, allowing also for `other`, the same values clustered in a second way.
-
-        For one contrast this is Clark's min F'.
-        """
-        estimates, covariance, df = self._estimate(contrasts)
-        other_estimates, other_covariance, other_df = other._estimate(contrasts)
-        test = _by_traces(
-            contrasts,
-            estimates + 0 * other_estimates,  # NaN if either way has too few clusters
-            [(covariance, df), (other_covariance, other_df)],
-        )
-        # Two clusters can agree by luck, and Satterthwaite's rule then forgets that they are two.
-        pair = other.clusters.max() == 2 and np.isfinite(test.df_error)
-        return replace(test, df_error=test.df) if pair else test
-
-
-def _by_traces(
-    contrasts: np.ndarray, estimates: np.ndarray, parts: list[tuple[np.ndarray, float]]
-) -> Test:
-    """Test by Box's approximation, as in Brunner's ANOVA-type statistic, which inverts no estimate.
-
-    `parts` has a covariance and its degrees of freedom for each way of clustering.
-    """
-    basis = np.linalg.inv(np.linalg.cholesky(contrasts @ contrasts.T))
-    covariances = [basis @ covariance @ basis.T for covariance, _ in parts]
-    whole = np.sum(covariances, axis=0)
-    if not np.trace(whole) > TINY**2 or np.isnan(estimates).any():
-        return Test(len(estimates), np.nan, np.nan)
-    spread = sum((one**2).sum() / df for one, (_, df) in zip(covariances, parts))
-    df_error = np.trace(whole) ** 2 / spread
-    statistic = ((basis @ estimates) ** 2).sum() / np.trace(whole)
-    if len(estimates) > 1:
-        return Test(np.trace(whole) ** 2 / (whole**2).sum(), df_error, statistic)
-    se = np.sqrt(sum(covariance[0, 0] for covariance, _ in parts))
-    return Test(1, df_error, statistic, estimates[0], se)
+        people = np.median(self.clusters[np.abs(contrasts).sum(axis=0) > TINY])
+        return wald_test(contrasts, estimates, covariance, df, people)
 
 
 def wilson(share: np.ndarray, n: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
