@@ -122,7 +122,6 @@ def ratings_experiment(
         simulated=True,
         responses=dict(zip(RATINGS, kinds)),
         factors={},
-        within=False,
         conditions=list(AXES),
         axes=list(AXES),
     )

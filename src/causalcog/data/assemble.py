@@ -30,7 +30,14 @@ def assemble(study: Sources, paths: list[Path]) -> Raw:
     for number, (file, path) in enumerate(zip(study.files, paths), 1):
         if file.pattern:
             raw.public_names.setdefault(path, f"{file.pattern} (file {number})")
-    layout, needed = study.layout, [*study.factors, *study.screened]
+    layout, needed = (
+        study.layout,
+        [
+            *study.factors,
+            *study.screened,
+            *(n for n in study.responses if n in study.layout.on_request),
+        ],
+    )
     # A file's column that the study maps to one name is not also taken under its own.
     taken = {header_key(name) for mapping in study.mappings for name in mapping.values()}
     optional = [name for name in layout.optional if header_key(name) not in taken]
@@ -103,12 +110,15 @@ def _drop_namesakes(raw: Raw, study: RatingsData) -> None:
     asked = {
         *study.factors,
         *study.labels,
+        *study.responses,
         *(n for m in study.mappings for n in m),
         *(n for f in study.files for n in f.constants),
     }
     variables = set(map(value_key, study.variables))
     for name in (one for one in ("cause", "choice") if one in raw and one not in asked):
-        only_answer = name == "choice" and not any(rating in raw for rating in RATINGS)
+        only_answer = name == "choice" and not any(
+            rating in raw for rating in (*RATINGS, *study.responses)
+        )
         if not only_answer and not variables & set(map(value_key, raw.text(name).unique())):
             raw.ignored.add(name)
             if name not in study.screened:

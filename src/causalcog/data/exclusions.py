@@ -8,6 +8,7 @@ from causalcog.data.qualtrics import NOT_A_RESPONSE
 from causalcog.data.raw import Raw, origin
 from causalcog.data.scales import flag_ambiguous_commas
 from causalcog.data.spelling import TRUTH, value_key
+from causalcog.study.columns import RATINGS
 from causalcog.study.sources import Keep, Sources
 
 
@@ -42,7 +43,7 @@ class Ledger:
         return pd.DataFrame(self.lines, columns=["reason", "participants", "rows"])
 
 
-def exclude(raw: Raw, study: Sources) -> tuple[pd.DataFrame, dict[str, int], Raw]:
+def exclude(raw: Raw, study: Sources) -> tuple[pd.DataFrame, dict[str, int], Raw, Raw]:
     """Leave in `raw` only the trials to analyse.
 
     Return the table of exclusions, the totals, and every row of the people who stay, trial or not.
@@ -68,6 +69,7 @@ def exclude(raw: Raw, study: Sources) -> tuple[pd.DataFrame, dict[str, int], Raw
     ledger.drop(in_trial_file & ~cells[SELECTED], "not chosen by `rows`")
     ledger.drop(in_trial_file & ~for_any_row(answered & cells[SELECTED]), "gave no response")
     responded = cells.loc[ledger.remaining & in_trial_file, "participant"].nunique()
+    responders = cells[ledger.remaining & in_trial_file & answered].drop_duplicates("participant")
     took_part = for_any_row(pd.Series(ledger.remaining, cells.index))
 
     for rule in study.keep:
@@ -99,8 +101,8 @@ def exclude(raw: Raw, study: Sources) -> tuple[pd.DataFrame, dict[str, int], Raw
 
     ledger.drop(~in_trial_file, "in a joined file only")
     if study.kind == "ratings":  # a learner still saw the evidence on an unanswered trial
-        choices = "choice" in raw and "choice" not in raw.ignored
-        ledger.drop(~answered, f"trial without {'an answer' if choices else 'a rating'}")
+        only_ratings = set(answers) <= set(RATINGS)
+        ledger.drop(~answered, f"trial without {'a rating' if only_ratings else 'an answer'}")
     if not ledger.remaining.any():
         counts = "; ".join(f"{why}: {rows:,} rows" for why, _, rows in ledger.lines)
         raw.problems.append(f"{raw.places[0][0]}: everyone is excluded ({counts})")
@@ -109,7 +111,7 @@ def exclude(raw: Raw, study: Sources) -> tuple[pd.DataFrame, dict[str, int], Raw
     raw.cells = cells if ledger.remaining.all() else cells[ledger.remaining].reset_index(drop=True)
     raw.require("participant")
     analysed, rows_kept = ledger.counts()
-    about_people = {"participant", *study.describe.values()}
+    about_people = {"participant", *study.describe.values(), *study.covariates}
     described = cells.columns.intersection([*about_people, *map(origin, about_people)])
     totals = {
         "rows_read": ledger.rows_read,
@@ -124,6 +126,7 @@ def exclude(raw: Raw, study: Sources) -> tuple[pd.DataFrame, dict[str, int], Raw
         ledger.table(),
         totals,
         raw.part(cells.loc[for_any_row(pd.Series(ledger.remaining, cells.index)), described]),
+        raw.part(responders),
     )
 
 

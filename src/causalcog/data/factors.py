@@ -1,18 +1,20 @@
 """Reads a study's factors, orders their levels, and keeps those that add anything."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import pandas as pd
 
 from causalcog.data.raw import Raw
 from causalcog.data.spelling import value_key
+from causalcog.errors import UserError, suggestion
 from causalcog.grammar import listed
 from causalcog.study.design import Level
 from causalcog.study.sources import RESERVED, Sources
 
 MAX_CONDITIONS = 1000  # that means and effects go by
 MAX_FACTORS = 6
+FEW_PEOPLE = 0.1  # a share too small for a factor to be judged by those who had two of its levels
 
 
 def read_factors(raw: Raw, study: Sources, read_already: Iterable[str]) -> dict[str, pd.Series]:
@@ -65,7 +67,7 @@ def choose_factors(
     raw: Raw, trials: pd.DataFrame, candidates: Iterable[str], study: Sources
 ) -> dict[str, list[Level]]:
     """Return the candidates that split the conditions further, each with its levels in order."""
-    names = list(dict.fromkeys(candidates))
+    names = [name for name in dict.fromkeys(candidates) if name not in study.pooled]
     conditions = trials[names].drop_duplicates() if names else trials[:1]
     chosen: list[str] = []
     count = 1
@@ -90,8 +92,37 @@ def choose_factors(
     return {name: levels_in_order(conditions[name], study) for name in chosen}
 
 
-def varies_within(trials: pd.DataFrame, columns: list[str]) -> bool:
-    """Return whether any participant has more than one value in any of these columns."""
-    return bool(columns) and bool(
-        trials.groupby("participant")[columns].nunique().gt(1).any(axis=None)
-    )
+def varies_within(trials: pd.DataFrame, column: str) -> bool:
+    """Say whether more than a few people have two values in a column."""
+    several = trials.groupby("participant")[column].nunique() > 1
+    return bool(several.mean() > FEW_PEOPLE and (several.sum() > 2 or several.mean() > 0.5))
+
+
+def within_people(trials: pd.DataFrame, factors: Iterable[str], study: Sources) -> list[str]:
+    """Return the factors that vary within people, unless the study lists them itself."""
+    if study.within is None:
+        return [name for name in factors if varies_within(trials, name)]
+    for name in set(study.within) - set(factors):
+        raise UserError(
+            f"`within` lists {name!r}, which is no factor that varies.{suggestion(name, factors)}"
+        )
+    return study.within
+
+
+def tied_columns(
+    trials: pd.DataFrame, factors: Collection[str], others: Iterable[str]
+) -> dict[str, list[str]]:
+    """Return, for each factor that has any, the others that split the trials just as it does."""
+    others = [name for name in dict.fromkeys(others) if name not in factors]
+    rows = trials[[*factors, *others]].drop_duplicates()
+    alike = {
+        name: [
+            one
+            for one in others
+            if rows[one].nunique()
+            == rows[name].nunique()
+            == len(rows[[name, one]].drop_duplicates())
+        ]
+        for name in factors
+    }
+    return {name: own for name, own in alike.items() if own}

@@ -5,7 +5,6 @@ import pandas as pd
 
 from causalcog.data.raw import LISTED, Raw
 from causalcog.data.spelling import UNREADABLE, as_number
-from causalcog.study.columns import RATINGS
 
 
 def _percent(cell: str) -> float | None:
@@ -66,7 +65,7 @@ def on_unit_scale(raw: Raw, name: str, scale: tuple[float, float] | None) -> pd.
 
 def _scale_too_wide(values: pd.Series, name: str, low: float, high: float) -> bool:
     """Return whether values use so little of the declared scale that it is probably wrong."""
-    if name in RATINGS:
+    if not name.startswith("p_"):
         return bool(
             np.ptp([low, values.max()]) <= (high - low) / 10 or values.max() <= 1 < high / 2
         )

@@ -8,8 +8,11 @@ from pathlib import Path
 import pandas as pd
 
 from causalcog.data.assemble import assemble
+from causalcog.data.attrition import exclusions_by_condition
+from causalcog.data.covariates import read_covariate
 from causalcog.data.describe import describe
 from causalcog.data.exclusions import exclude
+from causalcog.data.factors import tied_columns, within_people
 from causalcog.data.identity import refuse_pasted_rows
 from causalcog.data.raw import Raw
 from causalcog.files import sha256, with_journals
@@ -36,7 +39,8 @@ class Screened:
     inputs: pd.DataFrame
     exclusions: pd.DataFrame
     totals: dict[str, int]
-    demographics: pd.DataFrame
+    people: Raw  # every row of those who remain, trial or not
+    responders: Raw  # a row for each person who answered, excluded or not
 
     def cleaned(
         self, trials: pd.DataFrame, design: Design, counts: pd.DataFrame, facts: Mapping[str, float]
@@ -45,13 +49,25 @@ class Screened:
 
         `counts` becomes the table `design`, and `facts` join the totals in the table `sample`.
         """
-        for stage in self.study.requires:
+        study, raw = self.study, self.raw
+        for stage in study.requires:
             design.require(stage)
+        numbers = (name for name in study.covariates if name not in trials)
+        trials = trials.assign(**{name: read_covariate(raw, self.people, name) for name in numbers})
+        raw.stop_if_problems()
+        design.covariates = study.covariates
+        design.within = within_people(trials, design.factors, study)
+        design.tied = tied_columns(trials, design.factors, [*study.factors, *design.conditions])
+        design.vignettes = (
+            "vignette" in {*trials} - {*design.factors} and trials["vignette"].nunique() > 1
+        )
+        between = [name for name in design.factors if name not in design.within]
         tables = {
             "clean": trials,
             "design": counts,
             "exclusions": self.exclusions,
-            "demographics": self.demographics,
+            "demographics": describe(self.people, study),
+            "exclusions_by_condition": exclusions_by_condition(self.responders, raw, between),
             "sample": pd.DataFrame({**self.totals, **facts}.items(), columns=["quantity", "value"]),
             "notes": pd.DataFrame({"note": self.raw.notes}, dtype=str),
             "inputs": self.inputs,
@@ -87,8 +103,6 @@ def _checksums(study: Sources, paths: list[Path]) -> pd.DataFrame:
 def screen(study: Sources, paths: list[Path]) -> Screened:
     """Read a study's files from `paths`, apply its exclusions, and describe who is left."""
     raw = assemble(study, paths)
-    exclusions, totals, people = exclude(raw, study)
+    exclusions, totals, *people = exclude(raw, study)
     refuse_pasted_rows(raw)
-    return Screened(
-        study, raw, _checksums(study, paths), exclusions, totals, describe(people, study)
-    )
+    return Screened(study, raw, _checksums(study, paths), exclusions, totals, *people)

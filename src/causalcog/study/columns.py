@@ -13,6 +13,7 @@ MAIN_MEASURE = {"judgment": "mean", "confidence": "sd"}  # of kappa, to predict 
 SIGN = {"judgment": 1, "confidence": -1}  # confidence should fall as uncertainty rises
 AXES = ("p_focal", "p_alternate")
 
+ACCURACIES = ("accuracy", "final_accuracy", "graph_accuracy")  # the responses of a learning study
 ONE_CONDITION = "all"  # the condition of a study that names none
 NODES = "ABCDE"
 EXPLANATION = ("explanation_x", "explanation_y", "explanation_active", "explanation_positive")
@@ -73,7 +74,7 @@ LAYOUTS = {
             *(*per_node("active"), *per_node("forced"), "forced_on", "forced_off"),
             *(*EXPLANATION, *SIXTH_NODE),
         ),
-        on_request=(*GRAPHS, "nodes", "tests"),
+        on_request=(*GRAPHS, "nodes", "tests", "confidence"),
         answers=("response", *per_pair("response")),
         marks_a_trial=("response", *per_pair("response"), *per_node("active"), "explanation_x"),
     ),

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Literal
 
 from causalcog.errors import UserError
+from causalcog.study.columns import RATINGS
 from causalcog.validation import Strict
 
 # What only some studies have. Each is a key of `Design.left_out` where the data do not allow it.
 STAGES = {"ratings": ("theories", "predictions", "surfaces"), "learning": ("replay", "curves")}
 
 type Level = float | str
-type ResponseKind = Literal["slider", "ordinal", "binary", "choice", "share"]
+type ResponseKind = Literal["slider", "ordinal", "binary", "choice", "share", "number"]
 
 
 SLIDER_STEP = 0.01
@@ -26,6 +27,7 @@ class Kind:
     likelihood: str = ""  # as Methods names it, where theories are fitted to this kind
     continuous: bool = False  # an answer can lie anywhere on the scale
     is_share: bool = False  # the mean is a share of the answers, and is shown as a percentage
+    bounded: bool = True  # it lies between the ends of a scale
     subject: str = "{name}"  # what a sentence calls the mean, with {name}, {high} or {option}
 
 
@@ -33,15 +35,19 @@ KINDS: dict[ResponseKind, Kind] = {
     "slider": Kind("{name} is a slider", "ordered beta", continuous=True),
     "ordinal": Kind("{name} is ordinal, of {points} points", "a cumulative logit"),
     "binary": Kind(
-        "{name} is binary", "a logit", is_share=True, subject="the share of {name}s at {high:g}"
+        "{name} is binary",
+        "a logit",
+        is_share=True,
+        subject="the share of {name} answers at {high:g}",
     ),
     "choice": Kind(
-        "The choice is among {options}",
+        "The {name} is among {options}",
         "a softmax",
         is_share=True,
         subject="the share of choices of {option}",
     ),
     "share": Kind("{name} is a share", is_share=True),
+    "number": Kind("{name} is a fitted parameter", continuous=True, bounded=False),
 }
 
 
@@ -73,13 +79,22 @@ class Design(Strict):
     simulated: bool
     responses: dict[str, Response]
     factors: dict[str, list[Level]]  # what means and effects go by, with levels in order
-    within: bool  # someone is in several conditions
+    within: list[str] = []  # the factors across which people are compared with themselves
+    tied: dict[str, list[str]] = {}  # for a factor, the columns that change exactly as it does
+    covariates: list[str] = []
+    vignettes: bool = False  # there are several, and they are not a factor
+    candidates: bool = False  # in a learning study, people chose among graphs
     conditions: list[str] = []  # the columns whose combinations are the conditions
     scenario: list[str] = []  # those of them that theories read
     axes: list[str] = []  # the probabilities that the surface runs along
     conditions_in_order: list[str] = []  # of a learning study, by name
     size: int = 0  # of a learning study: the devices that are possible, summed over its trials
     left_out: dict[str, str] = {}  # what the design does not allow, and why
+
+    @property
+    def ratings(self) -> dict[str, Response]:
+        """The responses that surfaces are fitted to: judgment and confidence, where they exist."""
+        return {name: self.responses[name] for name in RATINGS if name in self.responses}
 
     def lacks(self, names: Iterable[str]) -> bool:
         """Return whether any of the named stages is left out of this study."""

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 
 from causalcog.study.columns import RATINGS, Evidence, Layout, per_pair
 from causalcog.study.priors import LearningPriors, RatingsPriors, TheoryFit
+from causalcog.study.questions import Question
 from causalcog.study.simulations import (
     LearnerRecovery,
     LearningSimulation,
@@ -28,7 +29,6 @@ class RatingsData(Sources[RatingsSimulation]):
 
     kind: Literal["ratings"]
     bins: dict[str, Bins] = {}
-    responses: dict[Literal["judgment", "confidence"], Literal["slider", "ordinal", "binary"]] = {}
     structures: dict[Text, StructureKeys] = {}
     probability_words: Texts = []
 
@@ -43,9 +43,10 @@ class RatingsData(Sources[RatingsSimulation]):
     def layout(self) -> Layout:
         """Return the columns, with an actual value and a probability for each variable."""
         own = (f"{prefix}_{name}" for prefix in ("actual", "p") for name in self.variables)
-        return replace(
-            super().layout, optional=tuple(dict.fromkeys((*super().layout.optional, *own)))
-        )
+        usual = super().layout
+        answers = tuple(dict.fromkeys((*usual.answers, *self.responses)))
+        optional = tuple(dict.fromkeys((*usual.optional, *own)))
+        return replace(usual, optional=optional, answers=answers, marks_a_trial=answers)
 
     @model_validator(mode="after")
     def _known_words(self) -> Self:
@@ -91,6 +92,14 @@ class LearningData(Sources[LearningSimulation]):
         others = (name for one in self.candidates for name in (one, *per_pair(one)))
         return replace(super().layout, optional=(*super().layout.optional, *others))
 
+    @model_validator(mode="after")
+    def _confidence_is_a_response(self) -> Self:
+        """A learning study that names its confidence, and no other use for it, has it tested."""
+        named = {*self.scales, *(name for mapping in self.mappings for name in mapping)}
+        if "confidence" in named - {*self.factors, *self.covariates, *self.screened}:
+            self.responses.setdefault("confidence")
+        return self
+
     @field_validator("candidates")
     @classmethod
     def _besides_the_truth(cls, names: list[str]) -> list[str]:
@@ -102,6 +111,7 @@ class AfterCleaning(Strict):
 
     title: Text | None = None
     credit: Text | None = None
+    questions: Annotated[list[Question], Field(max_length=100)] = []
     published: str | None = None
     repeated_measures: Literal["weight", "ignore"] = "weight"
 

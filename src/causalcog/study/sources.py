@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal, Self
@@ -10,7 +11,7 @@ from urllib.parse import urlparse
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from causalcog.errors import suggestion
-from causalcog.study.columns import BRACE, LAYOUTS, Layout
+from causalcog.study.columns import ACCURACIES, BRACE, LAYOUTS, RATINGS, Layout
 from causalcog.study.design import STAGES
 from causalcog.validation import Strict, Text, Texts, as_list
 
@@ -20,6 +21,8 @@ RESERVED = (
     *("participant", "response", "n", "participants", "mean", "low95", "high95", "model"),
     *("measure", "value", "observed", "predicted", "effect", "estimate", "share", "source"),
 )
+
+type StatedKind = Literal["slider", "ordinal", "binary", "choice"]
 
 
 def increasing[Numbers: (list, tuple)](numbers: Numbers) -> Numbers:
@@ -32,6 +35,10 @@ def increasing[Numbers: (list, tuple)](numbers: Numbers) -> Numbers:
 def _files(given: Any) -> Any:
     """Expand the short forms of `files`: one file without a list, and a path without keys."""
     return [{"path": file} if isinstance(file, str) else file for file in as_list(given)]
+
+
+def _responses(given: Any) -> Any:
+    return given if isinstance(given, dict) else dict.fromkeys(map(str, as_list(given)))
 
 
 class DataFile[Simulation](Strict):
@@ -109,6 +116,9 @@ class Sources[Simulation](Strict):
     requires: Texts = []
     shared_ids: bool | None = None
     factors: Texts = []
+    within: Texts | None = None
+    covariates: Texts = []
+    responses: Annotated[dict[Text, StatedKind | None], BeforeValidator(_responses)] = {}
     pooled: Texts = []
     braces: dict[Text, Texts] = {}
     columns: dict[Text, Text] = {}
@@ -121,12 +131,24 @@ class Sources[Simulation](Strict):
     @property
     def layout(self) -> Layout:
         """Return the columns that this kind of study reads."""
-        return LAYOUTS[self.kind]
+        usual = LAYOUTS[self.kind]
+        own = [name for name in (*self.responses, *self.covariates) if name not in usual.names]
+        return replace(usual, required=(*usual.required, *own))
 
     @property
     def numeric(self) -> tuple[str, ...]:
         """Return the columns that can have a scale."""
-        return tuple(name for name in self.layout.names if name.startswith("p_"))
+        probabilities = (name for name in self.layout.names if name.startswith("p_"))
+        return (*probabilities, "confidence", *self.responses)
+
+    @property
+    def implied_factors(self) -> list[str]:
+        """Return the columns that are factors without being listed, wherever they vary."""
+        return [
+            name
+            for name in self.layout.names
+            if re.match("structure$|cause$|condition$|p_|actual_", name)
+        ]
 
     @property
     def screened(self) -> list[str]:
@@ -187,7 +209,7 @@ class Sources[Simulation](Strict):
             ("bins", getattr(self, "bins", []), [n for n in self.numeric if n.startswith("p_")]),
             ("scales", self.scales, self.numeric),
             ("missing", self.missing if isinstance(self.missing, dict) else [], used),
-            ("pooled", self.pooled, self.brace_names),
+            ("pooled", self.pooled, [*self.brace_names, *self.implied_factors]),
             ("braces", self.braces, self.brace_names),
         ]
         for file in self.files:
@@ -196,7 +218,8 @@ class Sources[Simulation](Strict):
         for section, names, known in sections:
             for name in (name for name in names if name not in known):
                 hint = (
-                    " Use causalcog's name for a column if it has one, or list it under `factors`."
+                    " Use causalcog's name for a column if it has one, or list it under `factors`, "
+                    "`covariates` or `responses`."
                 )
                 if section in ("pooled", "braces"):
                     hint = " No column of answers has that brace."
@@ -209,8 +232,22 @@ class Sources[Simulation](Strict):
                     f"a factor cannot be called {name!r}. List another name, and give the file's "
                     "under `columns`"
                 )
-        if len(set(self.factors)) < len(self.factors):
-            raise ValueError("`factors` lists a name twice")
+        listed = [*self.factors, *self.covariates, *self.responses]
+        if len(set(listed)) < len(listed):
+            raise ValueError("`factors`, `covariates` and `responses` list a name twice")
+        taken = {*LAYOUTS[self.kind].names, *ACCURACIES * (self.kind == "learning")} - {
+            *RATINGS,
+            "choice",
+        }
+        numbers = {name for name in taken if name == "trial" or name.startswith("p_")}
+        for name in [*self.covariates, *self.responses]:
+            if name in (
+                taken if name in self.responses else taken - numbers | {*self.layout.answers}
+            ) or re.search("[:^]", name):
+                raise ValueError(
+                    f"a covariate or a response cannot be called {name!r}. List another name, and "
+                    "give the file's under `columns`"
+                )
         return self
 
     @model_validator(mode="after")

@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from causalcog.data.factors import choose_factors, read_factors, varies_within
+from causalcog.data.factors import choose_factors, read_factors
 from causalcog.data.raw import Raw
+from causalcog.data.responses import read_response, response_of
 from causalcog.data.scales import on_unit_scale
 from causalcog.data.screening import Cleaned, screen
 from causalcog.grammar import counted
@@ -104,14 +105,25 @@ def clean(study: LearningData, paths: list[Path]) -> Cleaned:
         raw.notes.append("A condition has no evidence, so the ideal learner is not replayed in it.")
     if trials.loc[answers.any(axis=1), "trial"].nunique() < 2:
         left_out["curves"] = "People responded at only one trial number."
+    rated = {name: read_response(raw, study, name) for name in study.responses}
+    rated = {name: one for name, one in rated.items() if one.notna().any()}
+    trials = trials.assign(**rated)
+    raw.stop_if_problems()
     if "condition" in chosen:
         chosen["condition"] = list(counts["condition"])
+    answered = np.roll(trials["trial"] == 1, -1)[
+        answers.any(axis=1)
+    ]  # whether each was a set's last
+    accuracies = (
+        ["accuracy", "final_accuracy"] if answered.any() and not answered.all() else ["accuracy"]
+    )
     design = Design(
         kind="learning",
         simulated=study.simulated,
-        responses={"accuracy": Response(kind="share")},
+        responses=dict.fromkeys(accuracies, Response(kind="share"))
+        | {name: response_of(trials[name], study) for name in rated},
         factors=chosen,
-        within=varies_within(trials, ["condition"]),
+        candidates="candidates" in trials,
         conditions_in_order=list(counts["condition"]),
         size=int(np.take(DEVICE_COUNTS, node_counts(trials)).sum()),
         left_out=left_out,

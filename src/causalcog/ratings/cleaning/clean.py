@@ -8,19 +8,16 @@ import pandas as pd
 from causalcog.causal.scenario import Incomplete, checked_structure, scenarios
 from causalcog.data.factors import (
     choose_factors,
-    levels_in_order,
     read_factors,
     sorted_levels,
-    varies_within,
 )
 from causalcog.data.raw import Raw
-from causalcog.data.scales import on_unit_scale
+from causalcog.data.responses import read_response, response_of
 from causalcog.data.screening import Cleaned, screen
 from causalcog.ratings.cleaning.probabilities import MAX_LEVELS
-from causalcog.ratings.cleaning.response_kinds import response_of
-from causalcog.ratings.cleaning.scenario_columns import judged_causes, read_scenario, read_variables
+from causalcog.ratings.cleaning.scenario_columns import judged_causes, read_scenario
 from causalcog.study.columns import AXES, RATINGS
-from causalcog.study.design import Design, Response
+from causalcog.study.design import Design
 from causalcog.study.schema import RatingsData
 
 MAX_CELLS = 5000  # of all surfaces together
@@ -45,37 +42,35 @@ def clean(study: RatingsData, paths: list[Path]) -> Cleaned:
 
     facts: dict[str, float] = {}
     for name, given in answers.items():
-        if name in RATINGS:
+        if given.dtype == float:
             facts |= {f"{name}_mean": given.mean(), f"{name}_sd": given.std()}
         if absent := given.isna().sum():
             raw.notes.append(f"{absent:,} trials lack a {name}; their other answers are used.")
-    design = _design(raw, study, trials, list(factors), list(scenario))
+    design = _design(raw, study, trials, list(factors), list(scenario), list(answers))
     raw.stop_if_problems()
     return screened.cleaned(trials, design, _counts(trials, design), facts)
 
 
 def _answers(raw: Raw, study: RatingsData) -> dict[str, pd.Series]:
     """Return each response that anyone gave: ratings from 0 to 1, and choices as categories."""
-    answers = {
-        name: on_unit_scale(raw, name, study.scales.get(name)) for name in RATINGS if name in raw
-    }
-    if "choice" in raw and "choice" not in raw.ignored:
-        choices = sorted_levels(read_variables(raw, study, "choice")).rename("choice")
-        answers["choice"] = choices.cat.reorder_categories(levels_in_order(choices.dropna(), study))
+    names = dict.fromkeys(["judgment", *study.responses, *study.layout.answers])
+    read = (name for name in names if name in raw and name not in raw.ignored)
+    answers = {name: read_response(raw, study, name, study.variables) for name in read}
     if not answers and not raw.problems:
         raw.problems.append(
-            f"{raw.places[0][0]}: there is no column 'judgment'. Give its name under `columns`"
+            f"{raw.places[0][0]}: there is no column 'judgment'. Give its name under `columns`, or "
+            "list your own under `responses`"
         )
-    answers = {name: one.rename(name) for name, one in answers.items() if one.notna().any()}
-    for name, ratings in answers.items():
-        if not raw.problems and ratings.nunique() < 2:
-            first = raw.cells.index == ratings.first_valid_index()
-            raw.flag(name, first, f"is the only {name} that anyone gave")
-    return answers
+    return {name: one for name, one in answers.items() if one.notna().any()}
 
 
 def _design(
-    raw: Raw, study: RatingsData, trials: pd.DataFrame, named: list[str], scenario: list[str]
+    raw: Raw,
+    study: RatingsData,
+    trials: pd.DataFrame,
+    named: list[str],
+    scenario: list[str],
+    answers: list[str],
 ) -> Design:
     """Settle the factors, the axes of the surface, and what the data do not allow.
 
@@ -109,6 +104,8 @@ def _design(
         left_out[f"slopes along {axis}"] = f"{axis} has one level."
     if "structure" not in trials:
         left_out["theories"] = "The study names no causal `structure`."
+    elif not {*RATINGS, "choice"} & {*answers}:
+        left_out["theories"] = "Theories predict a `judgment`, `confidence` or `choice`."
     else:
         try:
             judged = scenarios(judged_causes(trials, scenario, study.structures), study.structures)
@@ -119,22 +116,11 @@ def _design(
                 left_out["predictions"] = "Correlations are with ratings, and there are none."
             elif not all(one.chances.map(np.isreal).all(axis=None) for one in judged):
                 left_out["predictions"] = "Correlations need probabilities that are numbers."
-    responses = {
-        name: response_of(trials[name], study.scales.get(name), study.responses.get(name))  # type: ignore[call-overload]
-        for name in RATINGS
-        if name in trials
-    }
     return Design(
         kind="ratings",
         simulated=study.simulated,
-        responses=responses
-        | (
-            {"choice": Response(kind="choice", options=list(trials["choice"].cat.categories))}
-            if "choice" in trials
-            else {}
-        ),
+        responses={name: response_of(trials[name], study) for name in answers},
         factors=factors,
-        within=varies_within(trials, conditions),
         conditions=conditions,
         scenario=scenario,
         axes=axes,

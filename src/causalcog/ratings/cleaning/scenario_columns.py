@@ -7,22 +7,11 @@ import pandas as pd
 from causalcog.causal.scenario import Incomplete, checked_structure
 from causalcog.data.factors import sorted_levels
 from causalcog.data.raw import Raw
-from causalcog.data.spelling import value_key
+from causalcog.data.responses import respelled
 from causalcog.ratings.cleaning.probabilities import read_probabilities
 from causalcog.study.columns import AXES, RATINGS
 from causalcog.study.schema import RatingsData
 from causalcog.study.structures import BUILT_IN, StructureKeys
-
-
-def read_variables(raw: Raw, study: RatingsData, name: str) -> pd.Series:
-    """Return a column's words, with variables' names spelled as the equations spell them."""
-    spelled = {value_key(one): one for one in study.variables}
-    words = raw.words(name).astype(object).mask(raw.blank(name))
-    respelled = {
-        word: word if word in study.variables else spelled.get(value_key(word), word)
-        for word in words.dropna().unique()
-    }
-    return words.map(respelled)
 
 
 def read_scenario(raw: Raw, study: RatingsData) -> dict[str, pd.Series]:
@@ -38,7 +27,7 @@ def read_scenario(raw: Raw, study: RatingsData) -> dict[str, pd.Series]:
     elif study.structures:
         raw.problems.append("The study defines `structures`, but no file has a structure column")
     if "cause" in raw and "cause" not in raw.ignored:
-        columns["cause"] = read_variables(raw, study, "cause")
+        columns["cause"] = respelled(raw, "cause", study.variables)
         raw.require("cause")
     columns = {name: sorted_levels(words) for name, words in columns.items()}
     raw.require("structure")

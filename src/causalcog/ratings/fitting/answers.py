@@ -12,7 +12,6 @@ from causalcog.ratings.cleaning.scenario_columns import offered
 from causalcog.ratings.fitting.links import Choice, Link, Points, Slider
 from causalcog.ratings.surface.likelihood import sparse_sums, statistics
 from causalcog.stats.conditions import Conditions
-from causalcog.study.columns import RATINGS
 from causalcog.study.design import Design
 from causalcog.study.priors import TheoryFit
 from causalcog.study.structures import StructureKeys
@@ -75,8 +74,7 @@ def tasks(
     people = person.max() + 1
     group = pd.factorize(conditions.table["structure"])[0] * settings.by_structure
     ratings = {}
-    for name in (name for name in RATINGS if name in design.responses):
-        response = design.responses[name]
+    for name, response in design.ratings.items():
         given = trials[name].notna().to_numpy()
         ratings[name] = Answers(
             link=Slider(group, settings.priors)

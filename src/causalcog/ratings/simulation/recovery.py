@@ -61,7 +61,7 @@ def _simulate(
         stability = stability_of(fitting.stability, truth) or 0
         return theory_latents(judged, fitting.models[truth], stability, raters)
 
-    if names := [name for name in RATINGS if name in design.responses]:
+    if names := list(design.ratings):
         ratings = rate(conditions.table, latents(conditions.table), shown, person, raters, rng)
         for name in names:
             rated, steps = ratings[RATINGS.index(name)], design.responses[name].points - 1

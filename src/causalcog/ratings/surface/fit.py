@@ -31,7 +31,7 @@ def cell_sums(trials: pd.DataFrame, design: Design, grid: Grid, weighted: bool) 
     If `weighted`, each cell's are divided by its design effect.
     """
     sums = []
-    for name, response in design.responses.items():
+    for name, response in design.ratings.items():
         total = grid.totals(statistics(response, trials[name].to_numpy()))
         if weighted:
             effects = design_effects(trials, name, grid.cells)[0]
@@ -69,8 +69,8 @@ def set_up(
 
     `sums` are each response's statistics at the knots, which for a small grid are its levels.
     """
-    answers = _answer_data(list(design.responses.values()), sums)
-    surfaces, count = len(sums[0]), len(design.responses)
+    answers = _answer_data(list(design.ratings.values()), sums)
+    surfaces, count = len(sums[0]), len(design.ratings)
 
     def at(mode: Mapping[str, Any]) -> list[Distribution]:
         return distributions(design, {name: np.asarray(one)[None] for name, one in mode.items()})
@@ -117,7 +117,7 @@ def fit_ratings(
 
     `repeats` is "weight" to allow for a person's several ratings in one cell, or "ignore".
     """
-    grid, responses = Grid.of(trials, design), design.responses
+    grid, responses = Grid.of(trials, design), design.ratings
     sliders = [name for name, one in responses.items() if one.traits.continuous]
     coords: dict[str, list] = {
         "structure": grid.names(),

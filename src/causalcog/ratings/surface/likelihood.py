@@ -47,7 +47,7 @@ def distributions(design: Design, draws: Mapping[str, np.ndarray]) -> list[Distr
     found: list[Distribution] = []
     f = draws["f"].reshape(*draws["f"].shape[:3], -1)
     slider = step = 0  # how many sliders and ordinal steps the earlier responses had
-    for number, response in enumerate(design.responses.values()):
+    for number, response in enumerate(design.ratings.values()):
         if response.traits.continuous:
             phi, low, gap = (draws[name][:, slider, None, None] for name in ("phi", "low", "gap"))
             found.append(OrderedBeta(f[:, :, number], phi, low, low + gap))

@@ -47,7 +47,7 @@ class Surfaces:
         self.grid = Grid.of(trials, design)
         self.knots = [posterior[axis].to_numpy() for axis in AXES]
         count = posterior.sizes["chain"] * posterior.sizes["draw"]
-        values = count * len(design.responses) * math.prod(self.grid.shape)
+        values = count * len(design.ratings) * math.prod(self.grid.shape)
         step = max(1, min(count // FEWEST_DRAWS, values // HELD))
         self.draws = {str(name): pooled(one)[::step] for name, one in posterior.items()}
         self._at_knots = self.draws["f"]
@@ -65,7 +65,7 @@ class Surfaces:
     def _model_means(self) -> np.ndarray:
         """The draws of the mean ratings, before any widening."""
         blocks = [np.stack([one.mean for one in block], axis=1) for _, block in self._in_blocks()]
-        return np.concatenate(blocks).reshape(len(self.draws["f"]), len(self.design.responses), -1)
+        return np.concatenate(blocks).reshape(len(self.draws["f"]), len(self.design.ratings), -1)
 
     @cached_property
     def _widen(self) -> Callable[[np.ndarray], np.ndarray]:
@@ -74,7 +74,7 @@ class Surfaces:
             return lambda draws: draws
         z = coordinates(self._model_means.reshape(len(self._model_means), -1), self.rng)
         # A log likelihood's covariance with a standard normal coordinate is its score.
-        slopes = [0.0] * len(self.design.responses)
+        slopes = [0.0] * len(self.design.ratings)
         for rows, block in self._in_blocks():
             terms = (one.log_terms.reshape(len(one.f), -1) for one in block)
             slopes = [total + own.T @ z[rows] / len(z) for total, own in zip(slopes, terms)]
@@ -82,7 +82,7 @@ class Surfaces:
         cells = self.grid.cells
         person = pd.factorize(self.trials["participant"])[0]
         by_person, expected = np.zeros((person.max() + 1, z.shape[1])), np.zeros((z.shape[1],) * 2)
-        for (name, response), slope in zip(self.design.responses.items(), slopes):
+        for (name, response), slope in zip(self.design.ratings.items(), slopes):
             stats = statistics(response, self.trials[name].to_numpy())
             weight = 1 / design_effects(self.trials, name, cells)[0][cells.of_trial, None]
             trial = np.arange(len(stats))

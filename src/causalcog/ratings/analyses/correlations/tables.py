@@ -14,7 +14,6 @@ from causalcog.ratings.analyses.correlations.correlating import (
 )
 from causalcog.stats.conditions import Conditions
 from causalcog.stats.correlation import MIN_CONDITIONS
-from causalcog.study.columns import RATINGS
 
 REQUIRES = ("theories", "predictions")
 
@@ -30,7 +29,7 @@ def analyse(inputs: Inputs) -> Results:
     """Return the tables `correlations` and `noise_ceiling` and, if any r is defined, `comparisons`,
     `consistency` and `ranking`. Those three use the fitted means where there are any."""
     trials = inputs["clean"]
-    responses = [name for name in inputs.design.responses if name in RATINGS]
+    responses = list(inputs.design.ratings)
     conditions = Conditions.of(trials, inputs.design.conditions)
     correlating = Correlating.of(conditions.table, inputs["predictions"])
     raw = resampled_means(trials, responses, conditions, inputs.settings["resamples"], inputs.rng())

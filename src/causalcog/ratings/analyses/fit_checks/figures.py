@@ -21,7 +21,7 @@ from causalcog.tables import select
 def figures(inputs: Inputs) -> Iterator[Captioned]:
     """Yield the posterior predictive checks, with a row for each response, and then the rank
     plot."""
-    responses = inputs.design.responses
+    responses = inputs.design.ratings
     figure = new_figure(0.4 + 2.2 * len(responses))
     rows = figure.subplots(len(responses), 2, squeeze=False, width_ratios=[3, 2])
     for (histogram, means), (name, response) in zip(rows, responses.items()):

@@ -61,7 +61,7 @@ def analyse(inputs: Inputs) -> Results:
         thinned["f"], grid.levels, [posterior[axis].to_numpy() for axis in AXES]
     )
     checks, histograms, repeats = [], [], []
-    for response, fitted in zip(inputs.design.responses, distributions(inputs.design, thinned)):
+    for response, fitted in zip(inputs.design.ratings, distributions(inputs.design, thinned)):
         effects, summary = design_effects(trials, response, grid.cells)
         own_checks, histogram = _check(trials[response], grid, fitted, effects, rng)
         checks += [{"response": response, **one} for one in own_checks]
@@ -72,7 +72,7 @@ def analyse(inputs: Inputs) -> Results:
         "predictive_checks": pd.DataFrame(checks),
         "distribution": pd.concat(histograms),
         "rating_values": pd.DataFrame(
-            _values(trials[name], name) for name in inputs.design.responses
+            _values(trials[name], name) for name in inputs.design.ratings
         ),
         "repeats": pd.DataFrame(repeats),
     }

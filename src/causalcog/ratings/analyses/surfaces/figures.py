@@ -19,7 +19,7 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
     """Yield a heat map of judgment, and one of confidence for each measure of uncertainty."""
     grid = Grid.of(inputs["clean"], inputs.design)
     predicted = "predictions" in inputs.tables
-    for name, response in inputs.design.responses.items():
+    for name, response in inputs.design.ratings.items():
         cells = select(inputs["surfaces"], response=name)
         measures = ["mean"] if name == "judgment" else list(dict.fromkeys(["sd", *UNCERTAINTIES]))
         for measure in measures if predicted else measures[:1]:

@@ -17,7 +17,7 @@ SIMULTANEOUS = 0.975  # the slopes and the trends share 5%
 def analyse(inputs: Inputs) -> Results:
     """Return `surfaces`, with a row for each cell and response, and `trends`, with one for each
     response, surface and axis."""
-    responses = list(inputs.design.responses)
+    responses = list(inputs.design.ratings)
     repeats = inputs.settings["repeated_measures"]
     fitted = Surfaces(
         load_posterior(inputs.posterior), inputs["clean"], inputs.design, repeats, inputs.rng()
@@ -38,11 +38,12 @@ def analyse(inputs: Inputs) -> Results:
         columns |= {f"{name}_{k}": v if varies else v * np.nan for k, v in slope.items()}
         slopes += [draws[:, rated]] * varies
     trends, changes = _trends(fitted, rated)
+    trends["clear"] = _simultaneously_clear(changes)
     if repeats == "weight":  # among so many slopes, some would be clear by chance
         of_slope = np.tile(np.array(responses)[np.nonzero(rated)[0]], len(slopes))
         sloping = {
             *of_slope[_simultaneously_clear(np.hstack(slopes))],
-            *trends["response"][_simultaneously_clear(changes)],
+            *trends["response"][trends["clear"]],
         }
         for name in SLOPES:
             columns[f"{name}_sign"] *= np.isin(responses, list(sloping))[:, None]
@@ -77,7 +78,7 @@ def _trends(fitted: Surfaces, rated: np.ndarray) -> tuple[pd.DataFrame, np.ndarr
     surface = np.arange(len(x)) // (grid.shape[1] * grid.shape[2])
     rows: list[tuple] = []
     draws = np.empty((len(fitted.means), 0))
-    for r, response in enumerate(fitted.design.responses):
+    for r, response in enumerate(fitted.design.ratings):
         for s, name in enumerate(grid.names(term)):
             used = rated[r] & (surface == s)
             plane = np.column_stack([x[used], np.ones(used.sum())])

@@ -6,7 +6,7 @@ from causalcog.analyses.inputs import Inputs
 from causalcog.grammar import listed
 from causalcog.presentation.findings import Findings, Headline, Place
 from causalcog.presentation.labels import capitalised, term
-from causalcog.presentation.prose import Scale, is_clear
+from causalcog.presentation.prose import Scale
 from causalcog.study.design import Design
 
 TITLE = "Ratings across probabilities"
@@ -15,7 +15,7 @@ TABLES = {"trends": "The straight-line change from the lowest probability to the
 
 def _verb(trend: pd.Series) -> str:
     """Return the words for the direction of a row of `trends`."""
-    if not is_clear(trend):
+    if not trend["clear"]:
         return "shows no clear trend"
     return "rises" if trend["change"] > 0 else "falls"
 
@@ -33,23 +33,25 @@ def findings(inputs: Inputs) -> Findings:
     """Yield a headline on the trends of each response in each surface."""
     groups = inputs["trends"].groupby(["response", "surface"], sort=False)
     for number, ((response, surface), rows) in enumerate(groups):
-        scale = Scale.of(inputs.design.responses[response])
+        scale = Scale.of(inputs.design.ratings[response])
         trends = ", and ".join(
             f"{_verb(row)} with {term(row['along'])}, changing by {scale.difference(row, 'change')}"
             for _, row in rows.iterrows()
         )
-        text = capitalised(f"{_where(inputs.design, surface)}{response} {trends}.")
+        text = "Exploratory: " + capitalised(
+            f"{_where(inputs.design, surface)}{response} {trends}."
+        )
         yield Headline(Place.TRENDS if number < 2 else Place.FURTHER_TRENDS, text)
     if len(inputs["trends"]):
         yield (
             "A change is from the lowest probability to the highest, along a straight line "
-            "through the fitted means."
+            "through the fitted means. It is clear only if it passes a joint test of them all."
         )
 
 
 def methods(inputs: Inputs) -> str:
     """Return the sentences of Methods on the model, its priors and repeated ratings."""
-    priors, responses = inputs.settings["priors"], inputs.design.responses
+    priors, responses = inputs.settings["priors"], inputs.design.ratings
     likelihoods = listed(
         f"{'an ordered beta' if one.traits.continuous else 'a cumulative logit'} "
         f"likelihood for {name}"

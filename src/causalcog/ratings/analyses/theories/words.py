@@ -12,6 +12,7 @@ from causalcog.presentation.labels import MEASURE_LABELS, label
 from causalcog.presentation.prose import PLAIN, Scale, number, p_value
 from causalcog.ratings.fitting.comparison import FOLDS
 from causalcog.ratings.fitting.tables import REFITS
+from causalcog.study.columns import RATINGS
 from causalcog.tables import select
 
 TITLE = "Which theory fits"
@@ -132,7 +133,9 @@ def _stability(rows: pd.DataFrame) -> Findings:
 def methods(inputs: Inputs) -> str:
     """Return the sentences of Methods on how the theories were fitted and scored."""
     likelihoods = listed(
-        f"{one.traits.likelihood} for {name}" for name, one in inputs.design.responses.items()
+        f"{one.traits.likelihood} for {name}"
+        for name, one in inputs.design.responses.items()
+        if name in (*RATINGS, "choice")
     )
     parameters = inputs["theory_parameters"]
     fitted = set(parameters.dropna(subset="estimate")["parameter"] if len(parameters) else ())
