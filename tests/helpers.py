@@ -90,9 +90,7 @@ def grid_design(trials):
     columns = ["structure", *AXES]
     responses = {name: Response(kind="slider") for name in RATINGS if name in trials}
     about = {"conditions": columns, "scenario": columns, "axes": list(AXES)}
-    return Design(
-        kind="ratings", simulated=True, responses=responses, factors={}, within=True, **about
-    )
+    return Design(kind="ratings", simulated=True, responses=responses, factors={}, **about)
 
 
 def analysed(folder, data, *analyses, **keys):
@@ -105,7 +103,7 @@ def analysed(folder, data, *analyses, **keys):
     inputs = Inputs(found.design, defaultdict(pd.DataFrame, found.tables | tables), settings)
     report = Report("study", inputs, [f"causalcog.{name}.words" for name in analyses], outcomes)
     findings = " ".join(text for one in report.sections for text in one.findings)
-    return tables, [text for text, _ in report.headlines], findings
+    return tables, [one.text for one, _ in report.headlines], findings
 
 
 def refusal(folder, data=None, **keys):

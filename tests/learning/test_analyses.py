@@ -7,8 +7,8 @@ from helpers import analysed, simulated_learning
 from scipy import optimize
 
 from causalcog.analyses.inputs import Inputs
+from causalcog.audit.contrasts import clustered_contrasts, mixed_logit_contrasts
 from causalcog.audit.nam2023 import RowBootstrap, one_trial_behind
-from causalcog.learning.analyses.contrasts.tables import clustered_contrasts, mixed_logit_contrasts
 from causalcog.learning.analyses.learners import words as learners
 from causalcog.learning.analyses.switches.tables import switch_tables
 from causalcog.learning.learners.ideal import replay

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from causalcog.analyses.inputs import Inputs, Results
+from causalcog.audit.contrasts import model_contrasts, summarise_draws
 from causalcog.learning.analyses.accuracy.tables import accuracy_tables
-from causalcog.learning.analyses.contrasts.tables import model_contrasts, summarise_draws
 from causalcog.learning.analyses.evidence import tables as evidence
 from causalcog.learning.analyses.named_edge.tables import named_edge_tables
 from causalcog.learning.analyses.switches.tables import switch_tables

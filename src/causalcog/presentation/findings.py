@@ -8,19 +8,19 @@ from enum import IntEnum, auto
 class Place(IntEnum):
     """The order in which findings compete for the first screen, from first to last."""
 
+    QUESTIONS = auto()
     CONFOUNDED = auto()
+    CONCLUSIONS = auto()
     THEORY_VERDICT = auto()
     THEORY_FIT = auto()
     ACCURACY = auto()
     EFFECTS = auto()
     PARTLY_CONFOUNDED = auto()
-    SECOND_RESPONSE = auto()
     ACCURACY_BESIDE_EFFECTS = auto()
     LEARNERS = auto()
-    CONTRASTS = auto()
     AUDIT = auto()
     TRENDS = auto()
-    FURTHER_EFFECTS = auto()
+    UNCLEAR_EFFECTS = auto()
     INFORMATION = auto()
     THEORY_FIT_TO_CONFIDENCE = auto()
     EVIDENCE = auto()
@@ -38,6 +38,9 @@ class Headline:
 
     place: Place
     text: str
+    topic: tuple = ()  # of those with the same one, only the first goes there
+    ask: str = ""  # the user's own question, which is shown above it
+    figure: str = ""  # the name of the figure to show beside it, if not its section's first
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The one style of all figures, and saving them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure, SubFigure
 
 from causalcog.presentation.fonts import cover_labels
+from causalcog.presentation.labels import label, wrapped
 
 WIDTH = 7.0  # inches: a journal's two columns
 FONT = "DejaVu Sans"  # ships with matplotlib, so figures are the same everywhere
@@ -22,6 +23,8 @@ PALETTE = [
     *("#999933", "#882255", "#332288", "#888888"),
 ]
 MARKERS = "os^DvPX*<>"
+GOLDEN = 0.618034  # its multiples scatter dots evenly, with no seed
+LETTERS_AN_INCH = 14  # in a tick's label
 STYLE = {
     "axes.prop_cycle": f"cycler(color={PALETTE})",
     "axes.spines.top": False,
@@ -118,3 +121,36 @@ def save_figure(figure: Figure, stem: Path, simulated: bool) -> None:
     stem.parent.mkdir(parents=True, exist_ok=True)
     figure.savefig(stem.with_suffix(".pdf"), metadata={"CreationDate": None})
     figure.savefig(stem.with_suffix(".png"), dpi=300, pil_kwargs={"compress_level": 3})
+
+
+def points_with_intervals(
+    axes: Axes,
+    means: pd.DataFrame,
+    dots: pd.DataFrame,
+    along: str,
+    hue: str,
+    palette: dict,
+    ticks: Sequence = (),
+) -> None:
+    """Draw each `mean` with its interval, over the `dots` of single people, at the levels `along`.
+
+    Those of each `hue` in the `palette` stand side by side.
+    """
+    levels = pd.Index(ticks if len(ticks) else means[along].unique())
+    for number, (offset, (value, colour)) in enumerate(zip(dodge(len(palette)), palette.items())):
+        own, rows = (one[one[hue] == value] for one in (dots, means))
+        scatter = 0.45 / len(palette) * (np.arange(len(own)) * GOLDEN % 1 - 0.5)
+        x = levels.get_indexer(own[along]) + offset + scatter
+        axes.plot(x, own["mean"], ".", color=colour, alpha=0.28, markersize=4, mew=0)
+        x = levels.get_indexer(rows[along]) + offset
+        intervals(axes, x, rows)
+        style: dict = {"color": colour, "mec": "0.1", "mew": 0.7, "markersize": 6, "zorder": 5}
+        axes.plot(x, rows["mean"], marker(number), label=wrapped(value, 22), **style)
+    shown = np.arange(0, len(levels), -(-len(levels) // 20))
+    room = int(LETTERS_AN_INCH * axes.bbox.width / axes.figure.dpi / len(shown))
+    upright = max(len(word) for one in levels for word in label(one).split() or [""]) <= room
+    slanted: dict = {} if upright else {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    axes.set_xticks(
+        shown, [wrapped(levels[at], max(room, 1) if upright else 24) for at in shown], **slanted
+    )
+    axes.set_xlim(-0.6, len(levels) - 0.4)

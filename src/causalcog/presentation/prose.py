@@ -43,6 +43,11 @@ class Scale:
         span = response.high - response.low
         return cls(response.low, span, 1 if span >= 20 else 2 if span > 1 else 3)
 
+    def shown(self, table: Any) -> Any:
+        """Return a table with its `mean`, and any interval, on this scale."""
+        columns = table.columns.intersection(["mean", "low95", "high95"])
+        return table.assign(**{name: self.low + self.span * table[name] for name in columns})
+
     def value(self, row: Mapping[str, Any] | Any, column: str, interval: bool = True) -> str:
         """Format `row[column]` and, if it is known and asked for, its 95% interval."""
         return self._text(row, column, self.low, self.unit, interval)

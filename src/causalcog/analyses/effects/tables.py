@@ -1,94 +1,75 @@
-"""Computes the tables of the section "Means and effects"."""
+"""Computes each condition's mean, and tests every effect that the design has."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from causalcog.analyses.answers import answers_of, response_of, tested_together
 from causalcog.analyses.inputs import Inputs, Results
-from causalcog.grammar import listed
-from causalcog.presentation.labels import level, term
+from causalcog.analyses.model.answering import Answerer, as_table
+from causalcog.analyses.model.fitting import Slopes
+from causalcog.analyses.model.measures import Measure, described, response_of, tested
+from causalcog.analyses.model.queries import Query, is_numeric
 from causalcog.stats.clustered import Means, holm
-from causalcog.stats.conditions import Conditions
-from causalcog.stats.factorial import Factorial
+from causalcog.stats.factorial import ordered_conditions
+from causalcog.study.design import Design
+from causalcog.study.questions import TREND
 
 
 def analyse(inputs: Inputs) -> Results:
-    parts: dict[str, list[pd.DataFrame]] = {}
-    for response, rows in answers_of(inputs["clean"], inputs.design):
-        for name, table in _tables(inputs, response, rows).items():
-            table.insert(0, "response", response)
-            parts.setdefault(name, []).append(table)
-    tables = {name: pd.concat(own, ignore_index=True) for name, own in parts.items()}
-    if (effects := tables.get("effects")) is not None:
-        for family in tested_together(inputs["clean"], inputs.design):
-            own = effects["response"].isin(family)
-            effects.loc[own, "p_holm"] = holm(effects.loc[own, "p"].to_numpy())
-    return tables
-
-
-def _clustered(
-    inputs: Inputs, response: str, rows: pd.DataFrame, conditions: Conditions, by: str
-) -> Means:
-    cluster, step = pd.factorize(rows[by])[0], response_of(inputs.design, response).step
-    return Means(rows["value"].to_numpy(), conditions.of_trial, cluster, len(conditions), step)
-
-
-def _mean_table(
-    inputs: Inputs, response: str, conditions: Conditions, means: Means
-) -> pd.DataFrame:
-    low, high = means.intervals(shares=response_of(inputs.design, response).step == 1)
-    counts = {"n": means.n.astype(int), "participants": means.clusters}
-    return conditions.table.assign(**counts, mean=means.mean, low95=low, high95=high)
-
-
-def _tables(inputs: Inputs, response: str, rows: pd.DataFrame) -> Results:
-    design = Factorial.of(rows, inputs.design.factors)
-    means = _clustered(inputs, response, rows, design.conditions, "participant")
-    tables = {"means": _mean_table(inputs, response, design.conditions, means)}
-    by_vignette = None
-    if "vignette" not in design.factors and "vignette" in rows and rows["vignette"].nunique() > 1:
-        by_vignette = _clustered(inputs, response, rows, design.conditions, "vignette")
-        parts = []
-        for vignette, own in rows.groupby("vignette"):
-            conditions = Factorial.of(own, design.factors).conditions
-            found = _clustered(inputs, response, own, conditions, "participant")
-            parts.append(_mean_table(inputs, response, conditions, found))
-            parts[-1].insert(0, "vignette", vignette)
-        tables["vignette_means"] = pd.concat(parts)
-
-    def tested(effect: tuple[str, ...], at: dict) -> dict[str, object]:
-        contrasts = design.contrasts(effect, at)
-        if contrasts is None:
-            return {"p": np.nan, "note": "a condition that it needs is empty"}
-        row: dict = means.test(contrasts).row()
-        if by_vignette:
-            row["p_across_vignettes"] = means.test_with(by_vignette, contrasts).p
-        if len(contrasts) == 1:
-            most = np.abs(contrasts).sum() / 2  # that answers within the scale could give
-            row |= {end: np.clip(row[end], -most, most) for end in ("low95", "high95")}
-            pairs = [" minus ".join(map(level, design.factors[name])) for name in effect]
-            if isinstance(design.factors[effect[0]][0], float):  # bare numbers would read as a sum
-                pairs[0] = f"{term(effect[0])} at {pairs[0].replace('minus', 'minus at')}"
-            row["contrast"] = ", for ".join(pairs)
-        undefined = "a condition has only one participant, or the answers never vary"
-        return row | {"note": undefined if np.isnan(row["p"]) else ""}
-
-    columns = ["df", "df_error", "F", "p", "estimate", "low95", "high95", "contrast", "note"]
-    columns[4:4] = ["p_across_vignettes"] * bool(by_vignette)
-    if effects := [{"effect": ":".join(one), **tested(one, {})} for one in design.effects()]:
-        table = pd.DataFrame(effects, columns=["effect", *columns])
-        table.insert(5, "p_holm", holm(table["p"].to_numpy()))
-        tables["effects"] = table
-    simple = [
-        {"under": ":".join(under), "effect": name, "where": _where(at), **tested((name,), at)}
-        for under, name, at in design.simple_effects()
-    ]
-    if simple:
-        tables["simple_effects"] = pd.DataFrame(
-            simple, columns=["under", "effect", "where", *columns]
+    """Return the tables of means, and those of effects, simple effects and pairs."""
+    design, answerer = inputs.design, Answerer(inputs["clean"], inputs.design)
+    tables = {"means": pd.concat(_means(inputs, one) for one in described(design))}
+    if design.vignettes:
+        tables["vignette_means"] = pd.concat(
+            _means(inputs, one, "vignette") for one in described(design)
         )
-    return tables
+
+    rows = defaultdict(list)
+    for query in _every_effect(design):
+        rows["effects"].append(answerer.with_reversals(query))
+        for focus in query.factors if query.factors[1:] else ():
+            simple = map(answerer.answer, answerer.simple_effects(query, focus))
+            rows["simple_effects"] += [{"under": query.effect, **one} for one in simple]
+        rows["pairs"] += with_holm(list(map(answerer.answer, answerer.pairs(query))))
+    rows["effects"] = with_holm(rows["effects"])
+    first = {"simple_effects": ["under"]}
+    return tables | {name: as_table(own, *first.get(name, [])) for name, own in rows.items() if own}
 
 
-def _where(at: dict) -> str:
-    return listed(f"{term(name)} is {level(value)}" for name, value in at.items())
+def with_holm(rows: list[dict]) -> list[dict]:
+    """Give a family of answers their p values after Holm's correction."""
+    corrected = holm(np.array([row["p"] for row in rows]))
+    return [row | {"p_holm": p} for row, p in zip(rows, corrected)]
+
+
+def _every_effect(design: Design) -> Iterator[Query]:
+    """Yield each response's main effects and interactions, and each numeric factor's trend."""
+    for measure in tested(design):
+        for order in range(len(design.factors)):
+            for factors in combinations(design.factors, order + 1):
+                yield Query(measure, ":".join(factors), factors)
+        for name, levels in design.factors.items():
+            if levels[2:] and is_numeric(levels):
+                yield Query(measure, name + TREND, (), slopes=Slopes(((name, 1),)))
+
+
+def _means(inputs: Inputs, measure: Measure, by: str = "") -> pd.DataFrame:
+    """Return the plain mean of each condition, perhaps within each vignette, with its interval."""
+    values, step = (
+        measure.values(inputs["clean"]).iloc[:, 0],
+        response_of(inputs.design, measure).step,
+    )
+    factors = {by: sorted(inputs["clean"][by].unique())} if by else {}
+    rows = inputs["clean"].loc[values.index, ["participant", *factors, *inputs.design.factors]]
+    conditions = ordered_conditions(rows, factors | inputs.design.factors)
+    person = pd.factorize(rows["participant"])[0]
+    means = Means(values.to_numpy(), conditions.of_trial, person, len(conditions), step)
+    low, high = means.intervals(shares=step == 1)
+    table = conditions.table.assign(
+        n=means.n.astype(int), participants=means.clusters, mean=means.mean, low95=low, high95=high
+    )
+    table.insert(0, "response", measure.name)
+    return table

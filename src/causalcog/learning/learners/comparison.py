@@ -17,6 +17,7 @@ from causalcog.learning.learners.history import History, histories
 from causalcog.learning.measures.interventions import chose_tests
 from causalcog.learning.trials import evidence_held, has_unknown_parameters, node_counts
 from causalcog.progress import Progress
+from causalcog.study.schema import LearningStudy, Study
 from causalcog.user_code import load_function
 
 BLOCK = 2**18  # trials times devices
@@ -178,3 +179,13 @@ class LearnerComparison:
                     tables.append(refits[["task", "model", "best"]].assign(truth=truth.name))
                     progress.advance()
         return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+
+
+def fits_for(study: Study, trials: pd.DataFrame) -> pd.DataFrame:
+    """Fit only the learners whose parameters a study's questions name, outside the workflow."""
+    named = {name.partition(".")[0] for one in study.questions for name in one.parameters}
+    if not isinstance(study, LearningStudy) or not named:
+        return pd.DataFrame()
+    comparison = LearnerComparison.of(trials, with_own_learners(study.learners), study.fit_learners)
+    asked = [learner for learner in comparison.learners if learner.name in named]
+    return replace(comparison, learners=asked).fit().rename(columns={"lambda_": "lambda"})

@@ -31,7 +31,7 @@ def findings(inputs: Inputs) -> Findings:
     yield _sentence(
         overall,
         conditions,
-        "got an edge right",
+        "got an edge right, over all trials,",
         Place.EDGES_BESIDE_CHOICES if candidates else place,
     )
     if len(graphs := inputs["graph_accuracy"]):

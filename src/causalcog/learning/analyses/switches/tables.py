@@ -2,10 +2,12 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr, ndtri
 
 from causalcog.analyses.inputs import Inputs, Results
 from causalcog.learning.measures.responses import edges_of
 from causalcog.learning.measures.shares import Bootstrap, Shares
+from causalcog.stats.clustered import holm
 
 
 def why_not(inputs: Inputs) -> str | None:
@@ -49,6 +51,15 @@ def switch_tables(edges: pd.DataFrame, bootstrap: Bootstrap, conditions: list[st
         rates.groups.assign(share=rates.groups["share"] - expected[0]), rates.draws - expected[1:]
     )
     differences, excess = (one.differences("condition", conditions) for one in (rates, beyond))
+    # Each p is read off its interval, as if the resamples were normal.
+    z = (
+        ndtri(0.975)
+        * differences["difference"]
+        / ((differences["high95"] - differences["low95"]) / 2)
+    )
+    differences["p_holm"] = (
+        (2 * ndtr(-z.abs())).groupby(differences["among"]).transform(lambda p: holm(p.to_numpy()))
+    )
     return {
         "switches": rates.table().assign(baseline=expected[0]),
         "switch_differences": differences.assign(

@@ -1,9 +1,11 @@
 """Says how often people switch, and how much of a difference accuracy alone would explain."""
 
+import pandas as pd
+
 from causalcog.analyses.inputs import Inputs
 from causalcog.presentation.findings import Findings
 from causalcog.presentation.labels import level
-from causalcog.presentation.prose import PERCENT, is_clear
+from causalcog.presentation.prose import PERCENT, is_clear, number
 from causalcog.tables import select
 
 TITLE = "Switches to and from the correct edge"
@@ -26,20 +28,19 @@ def findings(inputs: Inputs) -> Findings:
             )
         pairs = select(inputs["switch_differences"], switch=switch, among="could_switch")
         if 0 < len(pairs) <= MAX_PAIRS:
-            parts = (
-                f"{level(row['condition'])} minus {level(row['other'])} is "
-                f"{PERCENT.difference(row)}"
-                + (
-                    f", of which accuracy alone would give "
-                    f"{PERCENT.value(row, 'baseline', False)[:-1]}"
-                    if is_clear(row)
-                    else ", no clear difference"
-                )
-                for _, row in pairs.iterrows()
-            )
-            yield f"In how often people {subject} where they could, {'; '.join(parts)}."
-    if len(inputs["switch_differences"]):
-        yield (
-            "These rates largely restate accuracy. Responders who differ in nothing else give the "
-            "baseline, so a difference is no sign of a separate mechanism."
+            parts = "; ".join(_difference(row) for _, row in pairs.iterrows())
+            yield f"Exploratory: In how often people {subject} where they could, {parts}."
+
+
+def _difference(row: pd.Series) -> str:
+    """Say a difference in switching, and whether accuracy alone accounts for it."""
+    text = f"{level(row['condition'])} minus {level(row['other'])} is {PERCENT.difference(row)}"
+    if not row["p_holm"] < 0.05:
+        return f"{text}, no clear difference after Holm's correction"
+    verdict = "is not clearly different from"
+    if is_clear({"low95": row["beyond_low95"], "high95": row["beyond_high95"]}):
+        verdict = (
+            "goes beyond" if row["beyond_difference"] * row["difference"] > 0 else "falls short of"
         )
+    baseline = number(100 * row["baseline"], 1)
+    return f"{text}, which {verdict} the {baseline} that accuracy alone would give"

@@ -1,1 +1,0 @@
-"""Differences in accuracy between each pair of conditions, in logits."""
