@@ -5,6 +5,8 @@ note: >-
   learning curves' brackets are read as spanning participants. Most miss by under a point, which is
   more than sampling explains; the paper gives neither its priors nor how it summarised each participant.
 
+figure: accuracy_by_trial
+
 claims:
   - table: design
     column: participants
@@ -240,7 +242,7 @@ conclusions:
         column: estimate
         where: {source: model, condition: explanations, other: both}
 
-  - statement: Nine in ten of those who saw both kinds of evidence relied on the explanations.
+  - statement: Of the 53 who saw both kinds of evidence, 48 relied on the explanations alone.
     note: >-
       The paper's 48 of 53 floors the model's probabilities. That punishes the more confident model
       for every slip, so people who use both sources are misclassed. A lapse rate alone is no answer

@@ -2,6 +2,7 @@
 note: >-
   The allowances cover two separate fits of 4,000 draws: 0.02 for a posterior median of r, and 0.05
   for an end of its highest-density interval.
+figure: judgment
 
 claims:
   - table: sample
@@ -82,6 +83,14 @@ claims:
 conclusions:
   - statement: The effect size model follows judgments most closely in both structures.
     findings:
+      - label: Its r with conjunctive judgment, and the 95% HDI
+        table: correlations
+        column: r
+        where: {basis: posterior, structure: conjunctive, response: judgment, model: effect_size}
+      - label: Its r with disjunctive judgment
+        table: correlations
+        column: r
+        where: {basis: posterior, structure: disjunctive, response: judgment, model: effect_size}
       - label: Conjunctive, the most by which a rival's r might exceed effect size's (95% interval)
         table: comparisons
         column: high95
@@ -105,15 +114,6 @@ conclusions:
         where: {structure: disjunctive, response: judgment, other: effect_size}
         take: max
 
-  - statement: Delta P does not predict judgments in the disjunctive structure.
-    note: The sentence in the paper seems meant for Power PC, whose prediction is constant there.
-    findings:
-      - label: Delta P, r with disjunctive judgment
-        table: correlations
-        column: r
-        where: {basis: posterior, structure: disjunctive, response: judgment, model: delta_p}
-        interval: spans_zero
-
   - statement: Only necessity-sufficiency predicts confidence in both structures.
     note: The values below replace the two that the text misprints.
     findings:
@@ -133,6 +133,15 @@ conclusions:
         where: {measure: sd}
         take: sum
         below: 2
+
+  - statement: Delta P does not predict judgments in the disjunctive structure.
+    note: The sentence in the paper seems meant for Power PC, whose prediction is constant there.
+    findings:
+      - label: Delta P, r with disjunctive judgment
+        table: correlations
+        column: r
+        where: {basis: posterior, structure: disjunctive, response: judgment, model: delta_p}
+        interval: spans_zero
 
   - statement: The other three measures of uncertainty give similar results.
     note: >-

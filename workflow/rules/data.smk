@@ -1,7 +1,15 @@
 CLEANED = [
     TRIALS,
     DESIGN,
-    *tables("design", "exclusions", "sample", "demographics", "notes", "inputs"),
+    *tables(
+        "design",
+        "exclusions",
+        "exclusions_by_condition",
+        "sample",
+        "demographics",
+        "notes",
+        "inputs",
+    ),
 ]
 
 

@@ -5,10 +5,30 @@ rule effects:
         TRIALS,
         DESIGN,
     output:
-        tables("means", "effects", "simple_effects", "vignette_means"),
+        tables("means", "effects", "simple_effects", "pairs", "vignette_means"),
         outcomes=outcomes("effects"),
     log:
         log_of("effects"),
     localrule: True
     script:
         "../scripts/effects.py"
+
+
+rule questions:
+    """Answer the study's own questions."""
+    input:
+        stamp("questions"),
+        TRIALS,
+        DESIGN,
+        when("parameters replay", tables("learners_by_participant")),
+    output:
+        tables("questions", "question_parts", "question_means"),
+        outcomes=outcomes("questions"),
+    log:
+        log_of("questions"),
+    priority: 3
+    localrule: True
+    params:
+        questions=key("questions"),
+    script:
+        "../scripts/questions.py"

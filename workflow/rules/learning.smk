@@ -26,7 +26,6 @@ rule analyses:
     output:
         tables("accuracy", "graph_accuracy", "final_accuracy"),
         tables("accuracy_by_trial", "accuracy_by_participant"),
-        tables("contrasts"),
         tables("information", "information_by_trial", "test_kinds"),
         tables("evidence", "evidence_by_participant", "evidence_recovery"),
         tables("switches", "switch_differences"),
@@ -150,6 +149,7 @@ rule as_published:
         DESIGN,
         tables("replay"),
     output:
+        tables("contrasts"),
         tables("as_published_accuracy", "as_published_contrasts", "as_published_switches"),
         tables("as_published_evidence", "as_published_evidence_recovery"),
         tables("as_published_named_edge", "as_published_third_node"),

@@ -2,16 +2,17 @@
 ANALYSED = [
     *CLEANED,
     *rules.effects.output,
+    when("questions", rules.questions.output),
     when("theories", rules.theories.output),
     when("theories predictions", rules.predictions.output, rules.correlations.output),
     when("surfaces", rules.surfaces.output),
     when("learning", rules.replay.output, rules.analyses.output),
     when("replay", rules.learners.output),
     when("curves", rules.curve_tables.output),
-    when("as_published replay", rules.as_published.output),
+    when("learning as_published", rules.as_published.output),
 ]
 FIGURE_NAMES = """
-    means means_confidence vignettes theories theory_means judgment
+    means means_confidence means_final_accuracy question_[0-9]+ vignettes theories theory_means judgment
     confidence_sd confidence_variance confidence_cv confidence_entropy
     correlations correlations_cell_means correlations_by_measure
     accuracy_by_trial accuracy_by_device learners information switches evidence
@@ -56,6 +57,7 @@ rule figures:
     localrule: True
     params:
         modules=PLAN.modules("figures"),
+        questions=key("questions"),
         captions=PLAN.captions,
     script:
         "../scripts/figures.py"
@@ -94,6 +96,7 @@ rule report:
     localrule: True
     params:
         modules=PLAN.modules("words"),
+        questions=key("questions"),
         title=key("title"),
         credit=key("credit"),
         published=key("published"),

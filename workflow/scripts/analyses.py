@@ -1,6 +1,5 @@
 from causalcog.learning.analyses.accuracy import tables as accuracy
 from causalcog.learning.analyses.asymptotes import tables as asymptotes
-from causalcog.learning.analyses.contrasts import tables as contrasts
 from causalcog.learning.analyses.evidence import tables as evidence
 from causalcog.learning.analyses.information import tables as information
 from causalcog.learning.analyses.named_edge import tables as named_edge
@@ -11,7 +10,6 @@ from causalcog.workflow.analysing import analyse
 analyse(
     snakemake,
     accuracy,
-    contrasts,
     information,
     evidence,
     switches,

@@ -1,4 +1,4 @@
-from causalcog.audit import nam2023
+from causalcog.audit import contrasts, nam2023
 from causalcog.workflow.analysing import analyse
 
-analyse(snakemake, nam2023)
+analyse(snakemake, contrasts, nam2023)

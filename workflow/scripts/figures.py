@@ -7,7 +7,10 @@ from causalcog.report.sections import modules_that_ran, read_outcomes
 from causalcog.workflow.job import job
 
 with job(snakemake) as this:
-    inputs, gallery = Inputs.from_files(snakemake.input, {}), this.drafted(snakemake.output.gallery)
+    inputs, gallery = (
+        Inputs.from_files(snakemake.input, snakemake.params),
+        this.drafted(snakemake.output.gallery),
+    )
     modules = dict(modules_that_ran(snakemake.params.modules, read_outcomes(snakemake.input)))
     captions = draw_figures(modules, inputs, this.draft / "figures", gallery)
     write_text(json.dumps(captions), this.drafted(snakemake.output.captions))

@@ -8,6 +8,7 @@ from causalcog.files import source_of
 
 ANALYSES = {
     "ratings": [
+        "analyses.questions",
         "ratings.analyses.theories",
         "analyses.effects",
         "ratings.analyses.predictions",
@@ -17,10 +18,10 @@ ANALYSES = {
         "audit.claims",
     ],
     "learning": [
+        "analyses.questions",
         "learning.analyses.replay",
         "learning.analyses.accuracy",
         "analyses.effects",
-        "learning.analyses.contrasts",
         "learning.analyses.learners",
         "learning.analyses.information",
         "learning.analyses.evidence",

@@ -1,6 +1,6 @@
 """The interface for notebooks. docs/python.md describes it."""
 
-from causalcog.api.fitting import compare_theories, fit_learners
+from causalcog.api.fitting import ask, compare_theories, fit_learners
 from causalcog.api.ideal import Posterior, posterior
 from causalcog.api.strength import predict
 from causalcog.causal.worlds import Worlds
@@ -13,6 +13,7 @@ __all__ = [
     "Posterior",
     "UserError",
     "Worlds",
+    "ask",
     "compare_theories",
     "fit_learners",
     "learner",

@@ -1,7 +1,7 @@
 """These functions fit theories and learners to a DataFrame, cleaned as a study's file would be."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,13 +10,15 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from causalcog.analyses.inputs import Inputs
+from causalcog.analyses.questions.tables import answer_questions
+from causalcog.analyses.questions.words import sentences
 from causalcog.analyses.running import seed_of
 from causalcog.api.strength import with_functions
 from causalcog.causal.theories import Theory
 from causalcog.cleaning import clean_study
 from causalcog.data.screening import Cleaned
 from causalcog.errors import UserError
-from causalcog.learning.learners.comparison import LearnerComparison, with_own_learners
+from causalcog.learning.learners.comparison import LearnerComparison, fits_for, with_own_learners
 from causalcog.learning.learners.declaration import Learner
 from causalcog.learning.learners.summary import learner_tables
 from causalcog.ratings.analyses.theories import tables as theories
@@ -89,3 +91,21 @@ def fit_learners(
         raise UserError("No learner that was asked for applies to these data.")
     with threadpool_limits(1):
         return learner_tables(comparison.fit(), cleaned.tables["clean"])
+
+
+def ask(
+    data: pd.DataFrame, questions: Iterable[Mapping[str, Any]], **keys: Any
+) -> dict[str, pd.DataFrame]:
+    """Answer questions about a table of trials, just as a run would.
+
+    Each question has the keys that it would have in a study file, and `keys` are the study's other
+    ones, with `kind` "ratings" unless it is given. Return the tables `questions`, `question_parts`
+    and `question_means`, and `sentences`, which has each question's `answer` in words.
+    """
+    asked = [questions] if isinstance(questions, Mapping) else list(questions)
+    study, cleaned = _cleaned(data, keys.pop("kind", "ratings"), keys | {"questions": asked})
+    trials = cleaned.tables["clean"]
+    with threadpool_limits(1):
+        tables = answer_questions(study.questions, trials, cleaned.design, fits_for(study, trials))
+    answers = list(map(str, sentences(study.questions, cleaned.design, tables)))
+    return tables | {"sentences": tables["questions"][["question", "ask"]].assign(answer=answers)}

@@ -133,6 +133,7 @@ class Published(Strict):
     """Holds the whole file: a paper's numbers and its conclusions."""
 
     note: str = ""
+    figure: str = ""
     claims: list[Claim] = []
     conclusions: list[Conclusion] = []
 

@@ -2,12 +2,18 @@
 
 import pandas as pd
 
+from causalcog.analyses.effects.words import within_and_between
+from causalcog.analyses.model.answering import MAX_PAIRED
+from causalcog.analyses.model.queries import is_numeric
+from causalcog.analyses.questions.tables import answer_questions
+from causalcog.analyses.questions.words import restated, sentences
 from causalcog.audit.published import audited_tables
 from causalcog.causal.predict import prediction_table
 from causalcog.causal.scenario import scenarios
 from causalcog.causal.theories import with_own_models
 from causalcog.cleaning import clean_study
-from causalcog.learning.learners.comparison import with_own_learners
+from causalcog.data.factors import varies_within
+from causalcog.learning.learners.comparison import fits_for, with_own_learners
 from causalcog.presentation.labels import level
 from causalcog.report.display import for_readers, left_out_table, sample_sentence
 from causalcog.study.load import load_study
@@ -16,6 +22,7 @@ from causalcog.study.schema import LearningStudy, RatingsStudy
 SECTIONS = {
     "design": "Design",
     "exclusions": "Exclusions, in order",
+    "exclusions_by_condition": "Exclusions by condition",
     "demographics": "Participants",
 }
 MAX_LISTED = 30
@@ -58,12 +65,28 @@ def check(given: str) -> str:
         f"Factor {name}: {_some(list(map(level, levels)))}"
         for name, levels in design.factors.items()
     ]
+    facts += [within_and_between(design)] * bool(design.factors)
+    facts += [
+        f"{name} has {len(levels)} numeric levels. For a slope, list it under `covariates`."
+        for name, levels in design.factors.items()
+        if len(levels) > MAX_PAIRED and is_numeric(levels)
+    ]
+    facts += [
+        f"Covariate {name}: of the {'trial' if varies_within(trials, name) else 'person'}, "
+        f"from {trials[name].min():g} to {trials[name].max():g}"
+        for name in design.covariates
+    ]
     facts += [
         f"Axis {name}: {_some([f'{p:g}' for p in sorted(trials[name].unique())])}"
         for name in design.axes
     ]
     facts += [f"{{{brace}}} matched {_some(values)}" for brace, values in cleaned.braces.items()]
     parts = [f"{heading} {sample_sentence(tables['sample'], 'It has')}", "\n".join(facts)]
+    if study.questions:
+        answers = answer_questions(study.questions, trials, design, fits_for(study, trials))
+        parts.append(
+            "\n".join(["Questions", *map(restated, sentences(study.questions, design, answers))])
+        )
     parts += [text for name, title in SECTIONS.items() for text in _table(title, tables[name])]
     reasons = [f"{name}: {why}" for name, why in left_out_table(design, {}).itertuples(index=False)]
     for title, lines in (("Left out", reasons), ("Notes", list(tables["notes"]["note"]))):

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from causalcog.analyses.model.answering import FOR_SENTENCES
 from causalcog.grammar import counted
 from causalcog.presentation.labels import MEASURE_LABELS, MODEL_LABELS, capitalised, label, term
 from causalcog.presentation.prose import number
@@ -42,7 +43,9 @@ IDENTIFIERS = (
 
 def heading(name: str) -> str:
     """Return the heading that readers see above a column."""
-    return HEADINGS.get(name) or (capitalised(term(name)) if name.startswith("p_") else label(name))
+    return HEADINGS.get(name) or (
+        capitalised(term(name) if name.startswith("p_") else name.replace("_", " "))
+    )
 
 
 def _identifier_in_words(value: object) -> str:
@@ -80,7 +83,7 @@ def for_readers(table: pd.DataFrame) -> pd.DataFrame:
     Its `attrs["numeric"]` names the columns that held numbers.
     """
     shown = {}
-    for name, column in table.items():
+    for name, column in table.drop(columns=FOR_SENTENCES if "of_means" in table else []).items():
         if pd.api.types.is_bool_dtype(column):
             text = column.map({True: "yes", False: "no"})
         elif pd.api.types.is_numeric_dtype(column):

@@ -6,6 +6,7 @@ from pathlib import Path
 from causalcog.analyses.inputs import Inputs
 from causalcog.analyses.running import Outcomes
 from causalcog.grammar import listed
+from causalcog.presentation.findings import Place
 from causalcog.presentation.labels import label
 from causalcog.presentation.prose import number
 from causalcog.report.display import for_readers, left_out_table, sample_sentence
@@ -30,11 +31,24 @@ class Report:
         self.left_out = left_out_table(inputs.design, outcomes)
         found = [(headline, one.name) for one in self.sections for headline in one.headlines]
         found.sort(key=lambda pair: pair[0].place)
-        self.headlines = [(headline.text, section) for headline, section in found[:MAX_SENTENCES]]
+        topics = [headline.topic or number for number, (headline, _) in enumerate(found)]
+        found = [
+            one
+            for number, one in enumerate(found)
+            if topics[number] not in topics[:number] or one[0].place == Place.QUESTIONS
+        ]
+        needed = sum(headline.place <= Place.CONFOUNDED for headline, _ in found)
+        self.headlines = found[: max(MAX_SENTENCES, needed)]
 
     def in_short(self) -> str:
         """Return the findings for the terminal, without a label's control characters."""
-        lines = [self.title, *(f"- {text}" for text, _ in self.headlines)]
+        lines = [
+            self.title,
+            *(
+                f"- {one.ask} {one.text}" if one.ask else f"- {one.text}"
+                for one, _ in self.headlines
+            ),
+        ]
         return "".join(
             "".join(c if c.isprintable() else " " for c in line) + "\n" for line in lines
         )
@@ -46,7 +60,15 @@ class Report:
                 (folder / f"{figure['name']}.png").read_bytes()
             ).decode()
         main = next(
-            (one for _, name in self.headlines for one in figures if one["section"] == name), None
+            (
+                one
+                for headline, section in self.headlines
+                for one in figures
+                if (
+                    one["name"] == headline.figure if headline.figure else one["section"] == section
+                )
+            ),
+            None,
         )
         cautions = list(dict.fromkeys(words for one in self.sections for words in one.cautions))
         sample = sample_sentence(self.inputs["sample"], "We analysed")

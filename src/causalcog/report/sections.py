@@ -45,7 +45,10 @@ def write_up(name: str, words: ModuleType, inputs: Inputs) -> Section:
     return Section(
         name=name,
         title=words.TITLE,
-        findings=[one.text if isinstance(one, Headline) else one for one in sentences],
+        findings=[
+            f"{one.ask} {one.text}".strip() if isinstance(one, Headline) else one
+            for one in sentences
+        ],
         headlines=[one for one in found if isinstance(one, Headline)],
         cautions=[one.words for one in found if isinstance(one, Caution)],
         methods=getattr(words, "methods", lambda _: "")(inputs),

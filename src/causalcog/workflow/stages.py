@@ -39,15 +39,19 @@ class Stages:
         return self.designs[name]
 
     def has(self, name: str, stage: str) -> bool:
-        """Say whether a study has a stage. Its kind, `audit` and `as_published` count as stages."""
+        """Say whether a study has a stage. Its kind, and what it asks for, count as stages."""
         study = self.studies[name]
         if stage in STAGES[study.kind]:
             return stage in study.requires or not self._design(name).lacks([stage])
         audited = self.stamps.plan.audited[name]
-        as_published = any(table.startswith("as_published_") for table in audited)
-        return {study.kind: True, "audit": bool(study.published), "as_published": as_published}.get(
-            stage, False
-        )
+        asked_for = {
+            study.kind: True,
+            "questions": study.questions,
+            "parameters": any(question.parameters for question in study.questions),
+            "audit": study.published,
+            "as_published": any(one.startswith(("as_published_", "contrasts")) for one in audited),
+        }
+        return bool(asked_for.get(stage))
 
     def when(self, stages: str, *outputs: Iterable[str]) -> ForJob[list[str]]:
         """Return an input function that gives `outputs` only for a study with all of `stages`."""
