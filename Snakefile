@@ -15,14 +15,14 @@ report: "workflow/report/workflow.rst"
 
 
 with plain_errors():
-    PLAN = Plan(config)
+    PLAN = Plan(config, workflow)
 
 STAMPS = Stamps(PLAN, workflow)
 STAGES = Stages(STAMPS, checkpoints)
-ENDING.follow(PLAN.studies, workflow)
+ENDING.follow(PLAN.studies, STAMPS)
 
 # As an input, stamp("fit") is new whenever that rule's params, code or files differ in content
-# from what its results were made with.
+# from what its results were made with. A rule of your own takes none.
 stamp = STAMPS.of
 # As an input, when("surfaces", ...) gives those files only if the study has that stage.
 when = STAGES.when

@@ -75,7 +75,7 @@ def factorial(rng: Rng, people: int, factors: str) -> pd.DataFrame:
     """Cross some factors of two levels between people."""
     trials = raters(rng, people, 1)
     return trials.assign(
-        **{name: LETTERS[trials["person"] >> n & 1] for n, name in enumerate(factors)}
+        **{name: LETTERS[trials["person"] // 2**n % 2] for n, name in enumerate(factors)}
     )
 
 

@@ -18,6 +18,10 @@ def in_plain_words(error: OSError) -> str | None:
         return f"The disk that holds {place} is full. Free some space and run again."
     if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
         return f"Cannot write to {place}: {error.strerror}."
+    if error.errno in (errno.EEXIST, errno.ENOTDIR):
+        return (
+            f"Cannot write to {written}: a file, or a link to nowhere, is in the place of a folder."
+        )
     return None
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from causalcog.errors import UserError
-from causalcog.side_files import files_opened, note_named_files, noting_files
+from causalcog.side_files import files_opened, noting_files
 
 
 def load_function(file: str, name: str) -> Callable:
@@ -25,7 +25,6 @@ def load_function(file: str, name: str) -> Callable:
             del sys.modules[module_name]
     with _running(path):
         function = runpy.run_path(file).get(name)
-    note_named_files(path)
     if not callable(function):
         raise UserError(f"{path} has no function named {name!r}.")
 

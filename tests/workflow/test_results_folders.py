@@ -336,3 +336,43 @@ def test_a_file_that_prepare_reads_is_one_of_its_inputs(tmp_path, reading, name)
     assert "Nothing to be done" in causalcog(
         tmp_path, "run", study, "results/study/clean.csv", "-n"
     )
+
+
+PREPARES = {
+    "appears later": "drop = open('drop.txt').read() if os.path.exists('drop.txt') else ''",
+    "is rewritten": "drop = open('drop.txt').read(); open('drop.txt', 'w').write(drop + ' ')",
+    "has an output": "drop = open('drop.txt').read(); open('x.png', 'w+b').write(os.urandom(9))",
+}
+
+
+@pytest.mark.parametrize("how", PREPARES)
+def test_a_side_file_that(tmp_path, how):
+    (tmp_path / "tidy.py").write_text(
+        f"import os\ndef prepare(table):\n    {PREPARES[how]}\n"
+        "    return table[~table['participant'].isin(drop.split())]\n"
+    )
+    files = [{"path": "study.csv", "prepare": "tidy.py"}]
+    words = ["run", write_study(tmp_path, two_by_two(), files=files), "results/study/clean.csv"]
+    put(tmp_path, {} if how == "appears later" else {"drop.txt": b""})
+    causalcog(tmp_path, *words)
+    assert "Nothing to be done" in causalcog(tmp_path, *words, "-n")
+    put(tmp_path, {"drop.txt": b"sim1"})
+    causalcog(tmp_path, *words)
+    assert people(tmp_path) == 15
+
+
+def test_a_file_that_is_saved_during_a_run_survives(tmp_path):
+    (tmp_path / "tidy.py").write_text(
+        "import os\ndef prepare(table):\n"
+        "    os.system('echo mine > results/study/tables/means.csv')\n    return table\n"
+    )
+    study = write_study(tmp_path, two_by_two(), files=[{"path": "study.csv", "prepare": "tidy.py"}])
+    assert "did not write this" in causalcog(tmp_path, "run", study, check=False)
+    assert (tmp_path / MEANS).read_text() == "mine\n"
+
+
+def test_a_link_to_nowhere_in_the_place_of_the_results(tmp_path):
+    (tmp_path / "results").mkdir()
+    (tmp_path / "results/study").symlink_to("gone")
+    output = causalcog(tmp_path, "run", write_study(tmp_path, two_by_two()), check=False)
+    assert output.startswith("Cannot write to results/study")

@@ -137,3 +137,26 @@ def test_a_sites_account_reaches_every_job_and_each_keeps_its_time(tmp_path, wor
     for rule in ("compile", "fit", "theories", "curves", "fit_learners"):
         assert "slurm_account=mylab" in resources[rule]
         assert "runtime=" in resources[rule]
+
+
+def test_touch_before_the_first_run_blocks_nothing(tmp_path):
+    study = write_study(tmp_path, two_by_two(), **FACTORS)
+    causalcog(tmp_path, "run", study, "--touch")
+    causalcog(tmp_path, "run", study, MEANS)
+    assert len(table(tmp_path, "study", "means")) == 4
+
+
+def test_a_stale_answer_is_not_printed_by_a_run_that_stops_short(finished):
+    edit(finished / "study.yaml", "First", "Second")
+    assert "First" not in causalcog(finished, "run", "study.yaml", "--until", "effects")
+
+
+def test_a_rule_of_ones_own_can_make_the_data_and_have_a_setting(tmp_path):
+    write_study(tmp_path, two_by_two(), **FACTORS)
+    (tmp_path / "study.csv").rename(tmp_path / "raw.csv")
+    (tmp_path / "lab.smk").write_text(
+        f'include: "{ROOT / "Snakefile"}"\nrule cut:\n    output: "study.csv"\n'
+        '    shell: "head -n {config[rows]} raw.csv > {output}"\n'
+    )
+    causalcog(tmp_path, "run", "study.yaml", "-s", "lab.smk", MEANS, "--config", "rows=17")
+    assert table(tmp_path, "study", "means")["n"].sum() == 16

@@ -29,7 +29,7 @@ rule calibration:
             batch=range(PLAN.config.calibration.batches),
         ),
     output:
-        "results/_calibration/calibration.csv",
+        update("results/_calibration/calibration.csv"),
     log:
         "results/_calibration/logs/calibration.log",
     localrule: True

@@ -1,5 +1,7 @@
 from causalcog.workflow.paths import ANSWER, CALIBRATION, DESIGN, INDEX, RECOVERY, REPORT
 
+# Rules mark their results with update(), so that Snakemake does not delete them before the job.
+# The job replaces each itself, once it has seen that the file is its own.
 TRIALS = "results/{study}/clean.csv"
 POSTERIOR = "results/{study}/posterior.nc"
 

@@ -50,7 +50,7 @@ rule simulate_ratings:
         stamp("simulate_ratings"),
         PLAN.files_under("models"),
     output:
-        "results/{study}/simulated-{number}.csv",
+        update("results/{study}/simulated-{number}.csv"),
     log:
         log_of("simulate-{number}"),
     wildcard_constraints:
@@ -71,7 +71,7 @@ rule simulate_learning:
     input:
         stamp("simulate_learning"),
     output:
-        "results/{study}/simulated-{number}.csv",
+        update("results/{study}/simulated-{number}.csv"),
     log:
         log_of("simulate-{number}"),
     wildcard_constraints:
@@ -91,7 +91,7 @@ rule clean_ratings:
         PLAN.files_under("files"),
         PLAN.data_to_make,
     output:
-        CLEANED,
+        update(CLEANED),
     log:
         log_of("clean_ratings"),
     wildcard_constraints:
@@ -113,7 +113,7 @@ rule clean_learning:
         PLAN.files_under("files"),
         PLAN.data_to_make,
     output:
-        CLEANED,
+        update(CLEANED),
     log:
         log_of("clean_learning"),
     wildcard_constraints:

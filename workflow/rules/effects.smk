@@ -5,7 +5,7 @@ rule effects:
         TRIALS,
         DESIGN,
     output:
-        tables("means", "effects", "simple_effects", "pairs", "vignette_means"),
+        update(tables("means", "effects", "simple_effects", "pairs", "vignette_means")),
         outcomes=outcomes("effects"),
     log:
         log_of("effects"),
@@ -22,7 +22,7 @@ rule questions:
         DESIGN,
         when("parameters replay", tables("learners_by_participant")),
     output:
-        tables("questions", "question_parts", "question_means"),
+        update(tables("questions", "question_parts", "question_means")),
         outcomes=outcomes("questions"),
     log:
         log_of("questions"),

@@ -5,7 +5,7 @@ rule replay:
         TRIALS,
         DESIGN,
     output:
-        tables("replay"),
+        update(tables("replay")),
         outcomes=outcomes("replay"),
     log:
         log_of("replay"),
@@ -24,14 +24,14 @@ rule analyses:
         DESIGN,
         tables("design", "replay"),
     output:
-        tables("accuracy", "graph_accuracy", "final_accuracy"),
-        tables("accuracy_by_trial", "accuracy_by_participant"),
-        tables("information", "information_by_trial", "test_kinds"),
-        tables("evidence", "evidence_by_participant", "evidence_recovery"),
-        tables("switches", "switch_differences"),
-        tables("named_edge", "named_edge_differences"),
-        tables("third_node", "third_node_differences"),
-        tables("asymptotes"),
+        update(tables("accuracy", "graph_accuracy", "final_accuracy")),
+        update(tables("accuracy_by_trial", "accuracy_by_participant")),
+        update(tables("information", "information_by_trial", "test_kinds")),
+        update(tables("evidence", "evidence_by_participant", "evidence_recovery")),
+        update(tables("switches", "switch_differences")),
+        update(tables("named_edge", "named_edge_differences")),
+        update(tables("third_node", "third_node_differences")),
+        update(tables("asymptotes")),
         outcomes=outcomes("analyses"),
     log:
         log_of("analyses"),
@@ -74,8 +74,8 @@ rule learners:
         PLAN.files_under("learners"),
         STAGES.parts(LEARNER_FITS),
     output:
-        tables("learners", "learners_by_condition", "learners_by_participant"),
-        tables("learner_parameters", "learners_left_out"),
+        update(tables("learners", "learners_by_condition", "learners_by_participant")),
+        update(tables("learner_parameters", "learners_left_out")),
         outcomes=outcomes("learners"),
     log:
         log_of("learners"),
@@ -98,7 +98,7 @@ rule curves:
         trials=TRIALS,
         design=DESIGN,
     output:
-        POSTERIOR,
+        update(POSTERIOR),
     log:
         log_of("curves"),
     wildcard_constraints:
@@ -125,8 +125,8 @@ rule curve_tables:
         DESIGN,
         POSTERIOR,
     output:
-        tables("curves", "slope_differences", "curve_checks"),
-        tables("diagnostics", "parameters", "ranks"),
+        update(tables("curves", "slope_differences", "curve_checks")),
+        update(tables("diagnostics", "parameters", "ranks")),
         outcomes=outcomes("curve_tables"),
     log:
         log_of("curve_tables"),
@@ -149,10 +149,10 @@ rule as_published:
         DESIGN,
         tables("replay"),
     output:
-        tables("contrasts"),
-        tables("as_published_accuracy", "as_published_contrasts", "as_published_switches"),
-        tables("as_published_evidence", "as_published_evidence_recovery"),
-        tables("as_published_named_edge", "as_published_third_node"),
+        update(tables("contrasts")),
+        update(tables("as_published_accuracy", "as_published_contrasts", "as_published_switches")),
+        update(tables("as_published_evidence", "as_published_evidence_recovery")),
+        update(tables("as_published_named_edge", "as_published_third_node")),
         outcomes=outcomes("as_published"),
     log:
         log_of("as_published"),

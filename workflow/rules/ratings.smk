@@ -6,7 +6,7 @@ rule predictions:
         DESIGN,
         PLAN.files_under("models"),
     output:
-        tables("predictions"),
+        update(tables("predictions")),
         outcomes=outcomes("predictions"),
     log:
         log_of("predictions"),
@@ -31,7 +31,7 @@ rule fit:
         trials=TRIALS,
         design=DESIGN,
     output:
-        POSTERIOR,
+        update(POSTERIOR),
     log:
         log_of("fit"),
     wildcard_constraints:
@@ -59,9 +59,9 @@ rule surfaces:
         DESIGN,
         POSTERIOR,
     output:
-        tables("surfaces", "trends"),
-        tables("diagnostics", "parameters", "ranks"),
-        tables("predictive_checks", "distribution", "rating_values", "repeats"),
+        update(tables("surfaces", "trends")),
+        update(tables("diagnostics", "parameters", "ranks")),
+        update(tables("predictive_checks", "distribution", "rating_values", "repeats")),
         outcomes=outcomes("surfaces"),
     log:
         log_of("surfaces"),
@@ -85,7 +85,7 @@ rule correlations:
         tables("design", "predictions"),
         when("surfaces", [POSTERIOR]),
     output:
-        tables("correlations", "ranking", "comparisons", "noise_ceiling", "consistency"),
+        update(tables("correlations", "ranking", "comparisons", "noise_ceiling", "consistency")),
         outcomes=outcomes("correlations"),
     log:
         log_of("correlations"),
@@ -108,7 +108,7 @@ rule theories:
         DESIGN,
         PLAN.files_under("models"),
     output:
-        tables("theories", "theory_parameters", "theory_explained", "theory_means"),
+        update(tables("theories", "theory_parameters", "theory_explained", "theory_means")),
         outcomes=outcomes("theories"),
     log:
         log_of("theories"),

@@ -60,7 +60,7 @@ rule summarise_recovery:
         stamp("summarise_recovery"),
         parts=recovery_parts,
     output:
-        RECOVERY,
+        update(RECOVERY),
     log:
         log_of("summarise_recovery"),
     localrule: True

@@ -1,7 +1,7 @@
 # The tables of every stage that a study has.
 ANALYSED = [
     *CLEANED,
-    *rules.effects.output,
+    *map(str, rules.effects.output),
     when("questions", rules.questions.output),
     when("theories", rules.theories.output),
     when("theories predictions", rules.predictions.output, rules.correlations.output),
@@ -27,7 +27,7 @@ rule audit:
         ANALYSED,
         PLAN.files_under("published"),
     output:
-        tables("claims", "conclusions"),
+        update(tables("claims", "conclusions")),
         outcomes=outcomes("audit"),
     log:
         log_of("audit"),
@@ -88,9 +88,9 @@ rule report:
         when("audit", rules.audit.output),
         captions=CAPTIONS,
     output:
-        page=REPORT,
+        page=update(REPORT),
         answer=ANSWER,
-        left_out="results/{study}/tables/left_out.csv",
+        left_out=update("results/{study}/tables/left_out.csv"),
     log:
         log_of("report"),
     localrule: True

@@ -21,12 +21,14 @@ class Ending:
 
     studies: Collection[str] = ()
     targets: Callable[[], Collection[str]] = tuple
+    was_current: Callable[[str, str], bool] = lambda study, job: False  # when the run began
     answers: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
-    def follow(self, studies: Collection[str], workflow: Any) -> None:
+    def follow(self, studies: Collection[str], stamps: Any) -> None:
         """Take the studies of this run, and its targets, which are not known until it starts."""
-        self.studies, self.targets = studies, lambda: workflow.dag_settings.targets
+        self.studies, self.was_current = studies, stamps.is_current
+        self.targets = lambda: stamps.workflow.dag_settings.targets
 
     def note_results(self) -> None:
         """Note each study's answer and its report, or where the targets that were asked for are."""
@@ -43,7 +45,10 @@ class Ending:
                 f"The results that were here before are in {path}.\n"
                 for path in _from_this_run(f"{study}/earlier-*")
             )
-            if (whole or report in places) and report.exists() and answer.exists():
+            asked_for = (whole or report in places) and report.exists() and answer.exists()
+            if asked_for and (
+                _from_this_run(f"{study}/report.html") or self.was_current(study, "report")
+            ):
                 self.answers.append(f"{answer.read_text('utf-8')}{kept}Report: {report.resolve()}")
                 places = [place for place in places if place != report]
             elif kept:

@@ -1,6 +1,7 @@
 """Guarding a results folder: no file of the user's is replaced, and no stale result stays put."""
 
 import fcntl
+import hashlib
 import os
 import re
 import time
@@ -21,6 +22,7 @@ from causalcog.workflow.receipts import Receipt, job_name, read_receipts, refuse
 
 FORMAT = 3
 OUTDATED = "outdated"
+EMPTY = hashlib.sha256().hexdigest()
 # Results in a folder with no receipts: version 1 kept none, and `cp -r *` leaves them behind.
 WITHOUT_RECEIPTS = (
     *("clean.csv", "simulated-*.csv", "posterior.nc", "unconverged.nc", "report.html"),
@@ -68,6 +70,9 @@ class Guard:
             folder / name
             for name in sorted({*declared, *recorded} - intact - self.inherited)
             if os.path.lexists(folder / name) and not name.startswith(ours)
+            if not (
+                name.startswith("logs/") and content(folder / name) == EMPTY
+            )  # as `--touch` leaves
         ]
         self.is_tidy = self.earlier_owner == owner and not (self.stale or self.in_the_way)
 

@@ -37,21 +37,23 @@ class Job:
         """Return where to write a file that is to become `output`."""
         return self.draft / Path(output).relative_to(self.folder)
 
-    def publish(self, receipt: Receipt) -> None:
+    def publish(self, receipt: Receipt, failed: bool = False) -> None:
         """Replace what this job made before with the draft.
 
         Checksums are recorded first, so that whatever a kill leaves is still known to be ours.
         """
         files = (path for path in sorted(self.draft.rglob("*")) if path.is_file())
-        receipt.outputs = {str(path.relative_to(self.draft)): content(path) for path in files}
+        drafted = {str(path.relative_to(self.draft)): content(path) for path in files}
         before = read_receipts(self.folder, job_name(receipt.rule, receipt.wildcards))
-        earlier = [self.folder / name for one in before for name in one.intact(self.folder)]
-        public = (self.folder / name for name in receipt.outputs if not name.startswith(RECORDS))
-        refuse_to_overwrite(one for one in public if os.path.lexists(one) and one not in earlier)
-        for path in earlier:
-            path.unlink()
+        earlier = {name: one.outputs[name] for one in before for name in one.intact(self.folder)}
+        public = (name for name in drafted.keys() - earlier if not name.startswith(RECORDS))
+        refuse_to_overwrite(filter(os.path.lexists, map(self.folder.joinpath, sorted(public))))
+        # After a failure, Snakemake puts back what was there before.
+        receipt.outputs = earlier | drafted if failed else drafted
+        for name in earlier.keys() & drafted if failed else earlier:
+            (self.folder / name).unlink()
         receipt.save(self.folder)
-        for name in receipt.outputs:
+        for name in drafted:
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self.draft / name).replace(self.folder / name)
         remove(self.draft)
@@ -71,11 +73,10 @@ def job(snakemake: Any) -> Iterator[Job]:
         try:
             yield this
         except UserError:  # what it saved may show what went wrong
-            this.publish(receipt)
+            this.publish(receipt, failed=True)
             raise
-        opened = files_opened()
-        receipt.read |= {str(path): then for path, then in opened.items()}
-        dates = (path.stat().st_ctime for path in (*sources, *opened) if path.exists())
+        receipt.read |= {str(path): checksum for path, checksum in files_opened().items()}
+        dates = (path.stat().st_ctime for path in sources if path.exists())
         receipt.digest = digest if max(dates) < IMPORTED_AT else ""
         this.publish(receipt)
 

@@ -39,8 +39,10 @@ def _usable(path: Path) -> bool:
 class Plan:
     """The configuration of a run, and its studies by name."""
 
-    def __init__(self, config: dict) -> None:
-        self.config = validate(Config, config, "The configuration")
+    def __init__(self, config: dict, workflow: Any) -> None:
+        # A user's own rules may have keys too, unless one looks like a slip for one of ours.
+        ours = {key: value for key, value in config.items() if suggestion(key, Config.model_fields)}
+        self.config, self.workflow = validate(Config, ours, "The configuration"), workflow
         self.studies: dict[str, Study] = {}
         self.sources: dict[str, str] = {}  # each one's file, or its name if it is bundled
         for path in dict.fromkeys(find_study(given).resolve() for given in self.config.studies):
@@ -94,9 +96,14 @@ class Plan:
 
         def files(wildcards: Any) -> list[Path]:
             named = named_files(self.studies[wildcards.study].model_dump(include={key}))
-            return list(filter(_usable, dict.fromkeys(named)))
+            return [path for path in dict.fromkeys(named) if _usable(path) or self._is_made(path)]
 
         return files
+
+    def _is_made(self, path: Path) -> bool:
+        return not path.exists() and any(
+            rule.is_producer(str(path)) for rule in self.workflow.rules
+        )
 
     def modules(self, part: str) -> ForJob[list[str]]:
         """Return a params function that names the `words` or `figures` modules of a study."""

@@ -5,6 +5,7 @@ written afresh when they are not. Snakemake then decides what reruns, as for any
 """
 
 import os
+import sys
 import time
 import uuid
 from contextlib import suppress
@@ -15,7 +16,7 @@ from typing import Any
 
 from causalcog.files import RESULTS, write_text
 from causalcog.study.load import data_paths
-from causalcog.workflow.digests import checksum, job_digest
+from causalcog.workflow.digests import SCRIPTS, checksum, job_digest
 from causalcog.workflow.ending import plain_errors
 from causalcog.workflow.guard import Guard, Owner
 from causalcog.workflow.paths import CALIBRATION, INDEX
@@ -36,6 +37,10 @@ class Stamps:
 
     def of(self, rule: str) -> ForJob[Path]:
         """Return the input function that gives the rule of that name its stamp."""
+        if not (SCRIPTS / f"{rule}.py").exists():
+            sys.exit(
+                f"A rule of your own, as {rule} is, takes no stamp. Snakemake alone tracks it."
+            )
         self.stamped.add(rule)
 
         def stamp(wildcards: Any) -> Path:
