@@ -47,7 +47,7 @@ def asked(name: str, people: int, runs: int) -> Row:
         "false positives": null[:, 0].mean(),
     }
     if design.pattern:
-        real = np.array(_runs(partial(run, effect=EFFECT), runs // 4))
+        real = np.array(_runs(partial(run, effect=EFFECT), runs // 2))
         row |= {
             "power": real[:, 0].mean(),
             "estimate": real[:, 1].mean(),

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import analysed, cleaned, expected
+from helpers import KOMINSKY, KOMINSKY_PREPARE, analysed, cleaned, expected
 
 from causalcog.api import fit_learners
 from causalcog.tables import select
@@ -11,20 +11,6 @@ from causalcog.tables import select
 pytestmark = pytest.mark.heavy
 
 THEORIES = "ratings.analyses.theories"
-KOMINSKY_PREPARE = r"""
-def prepare(table):
-    def either(*names):
-        return table[list(names)].astype(object).bfill(axis=1).iloc[:, 0]
-
-    block = either(*table.filter(like="block_DO")).str.extract(r"([CD])([VN])(?:SB|BS)\|")
-    table["structure"] = block[0].map({"C": "conjunctive", "D": "disjunctive"})
-    table["norm"], table["judgment"] = block[1], either("MCB_1", "BCB_1", "TCB_1")
-    who = block[1].map({"V": "Billy", "N": "Neither Billy nor Suzy"})
-    many = either("BCheck2", "Check2", "TCheck1#2").astype(str)
-    needed = (block[0] == "C") & many.str.match("2 or|Two|Neither")
-    enough = (block[0] == "D") & many.str.match("1 or|One|Either")
-    return table[(either("BCheck1", "Check1", "TCheck1#1") == who) & (needed | enough)]
-"""
 SLIDER = {"scales": {"judgment": [0, 100]}}
 PARTIAL = SLIDER | {
     "columns": {
@@ -39,10 +25,6 @@ PREVENTION = {
     "columns": {"participant": "id", "judgment": "cause", "story": "vignette", "judged": "factor"},
     "factors": ["story", "judged"],
     "keep": [{"column": "attention_check", "is": "Yes."}],
-}
-KOMINSKY = SLIDER | {
-    "columns": {"participant": "ResponseId", "vignette": "Story"},
-    "factors": ["structure", "norm"],
 }
 
 
@@ -60,7 +42,7 @@ def test_means_and_effects(mirror, tmp_path, name, file, keys, first_words):
         "prepare": "tidy.py" * (keys is KOMINSKY) or None
     }
     tables, leads, _ = analysed(tmp_path, None, "analyses.effects", files=[entry], **keys)
-    assert leads[0].startswith(first_words)
+    assert leads[0].startswith(f"Exploratory: {first_words}")
 
     means = tables["means"].astype(dict.fromkeys(keys["factors"], "str"))
     if keys is PARTIAL:

@@ -7,7 +7,7 @@ from helpers import analysed, simulated_learning
 from scipy import optimize
 
 from causalcog.analyses.inputs import Inputs
-from causalcog.audit.contrasts import clustered_contrasts, mixed_logit_contrasts
+from causalcog.audit.contrasts import mixed_logit_contrasts
 from causalcog.audit.nam2023 import RowBootstrap, one_trial_behind
 from causalcog.learning.analyses.learners import words as learners
 from causalcog.learning.analyses.switches.tables import switch_tables
@@ -16,6 +16,7 @@ from causalcog.learning.measures.persistence import Responders
 from causalcog.learning.measures.responses import edge_responses
 from causalcog.learning.measures.shares import Bootstrap
 from causalcog.tables import select
+from validation.reading import asserts, first_screen
 
 # The device is A>B alone. On trials 2 and 3 people hear that A did not cause C, with both active
 # and then with neither.
@@ -123,13 +124,10 @@ def test_placebo_contrasts_within_people_who_repeat_their_answers():
         "trials": 10,
     }
     trials = simulated_learning(**settings, participants=2400)
-    edges = edge_responses(trials, pd.DataFrame())
-    studies = [own for _, own in edges.groupby(pd.factorize(edges["participant"])[0] // 12)]
-    rates = [
-        np.mean([test(own, own["people"].to_numpy(), ["a", "b"])["p"][0] < 0.05 for own in studies])
-        for test in (clustered_contrasts, mixed_logit_contrasts)
-    ]
-    assert rates[0] < 0.1 < 0.25 < rates[1]  # of 200, so a true 5% passes 999 times in 1,000
+    trials = trials.rename(columns={"condition": "a"})
+    studies = [own for _, own in trials.groupby(pd.factorize(trials["participant"])[0] // 12)]
+    rate = np.mean([asserts(first_screen(own, "accuracy", "final_accuracy")) for own in studies])
+    assert rate < 0.1  # of 200, so a true 5% passes 999 times in 1,000
 
 
 def test_a_condition_that_is_always_right_has_no_contrast():

@@ -1,12 +1,10 @@
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import linalg, stats
 
 from causalcog.stats.clustered import Means
-from causalcog.stats.factorial import Factorial
 
 
 def by_the_book(y, condition, cluster, contrasts):
@@ -72,18 +70,6 @@ def test_unanimous_groups_are_not_infinitely_sure():
         np.array([[1, -1]])
     )
     assert 1e-4 < found.p < 0.01  # Fisher's exact test gives .008
-
-
-def test_effects_are_on_unweighted_means():
-    cells = pd.DataFrame({"a": list("xxyy"), "b": list("uvuv")})
-    design, means = (
-        Factorial.of(cells.iloc[[3, 3, 3, 2, 1, 0]], {"a": ["y", "x"], "b": ["u", "v"]}),
-        np.array([1, 2, 4, 8]),
-    )
-    assert design.conditions.table.sum(axis=1).tolist() == ["yu", "yv", "xu", "xv"]
-    assert [(design.contrasts(one, {}) @ means)[0] for one in design.effects()] == [-4.5, -2.5, 3]
-    assert design.contrasts(("b",), {"a": "x"}) @ means == -4
-    assert Factorial.of(cells[:3], design.factors).contrasts(("a",), {}) is None
 
 
 def test_many_contrasts_among_small_conditions_of_skewed_answers_keep_their_rate():

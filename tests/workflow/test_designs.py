@@ -126,7 +126,7 @@ def test_what_does_not_apply_is_left_out_with_its_reason(folder):
     assert left_out(folder, "likert") == {"confidence", "surfaces"}
     assert "The data hold no confidence ratings" in page(folder, "likert")
     assert table(folder, "one_level", "surfaces")["slope_alternate_median"].isna().all()
-    assert left_out(folder, "mixed_nodes") == {"contrasts", "evidence", "named_edge", "third_node"}
+    assert left_out(folder, "mixed_nodes") == {"evidence", "named_edge", "third_node"}
     assert (
         len(select(table(folder, "four_conditions", "contrasts"), source="people", device="all"))
         == 6

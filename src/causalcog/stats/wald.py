@@ -17,6 +17,7 @@ class Test:
     F: float
     estimate: float = np.nan  # this and `se` are given only for a single contrast
     se: float = np.nan
+    by_traces: bool = False  # it tests several contrasts by their summed variance
 
     @property
     def p(self) -> float:
@@ -64,6 +65,6 @@ def trace_test(
     df_error = np.trace(whole) ** 2 / spread
     statistic = ((basis @ estimates) ** 2).sum() / np.trace(whole)
     if len(estimates) > 1:
-        return Test(np.trace(whole) ** 2 / (whole**2).sum(), df_error, statistic)
+        return Test(np.trace(whole) ** 2 / (whole**2).sum(), df_error, statistic, by_traces=True)
     se = np.sqrt(sum(covariance[0, 0] for covariance, _ in parts))
     return Test(1, df_error, statistic, estimates[0], se)

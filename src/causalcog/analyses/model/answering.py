@@ -39,8 +39,8 @@ TOO_FEW = "too few people tell it apart from the rest of the model, or the answe
 
 def as_table(rows: list[dict], *first: str) -> pd.DataFrame:
     """Return answers as a table, with the columns `first` before those that all answers have."""
-    table = pd.DataFrame(rows, columns=[*first, *COLUMNS])
-    return table.fillna(dict.fromkeys(["where", "contrast", "note", "reverses_in"], ""))
+    blank = dict.fromkeys(["where", "contrast", "note", "reverses_in"], "")
+    return pd.DataFrame([blank | row for row in rows], columns=[*first, *COLUMNS])
 
 
 def _in_words(levels: Levels) -> str:

@@ -159,9 +159,9 @@ class Model:
             return replace(test, df_error=test.df) if pair else test
         people = np.median(self.fit.people[np.abs(contrasts).sum(axis=0) > 1e-12])
         test = wald_test(stacked, estimates, *parts[0], people)  # options sum to 1, so go by traces
-        if test.df == len(estimates) or np.isnan(test.p):
+        if not test.by_traces:
             return test
-        return replace(test, df_error=min(test.df_error, self.fit.trace_df(contrasts)))
+        return replace(test, df_error=self.fit.trace_df(contrasts))
 
     def intervals(self, contrast: np.ndarray) -> list[dict[str, float]]:
         """Return one contrast's estimate for each option, with its 95% interval."""

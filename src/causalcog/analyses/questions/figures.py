@@ -42,7 +42,7 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
         if rows[hue].nunique() > 1:
             legend_below(figure, *axes, title=capitalised(names.get(hue, "")))
         where = f", where {sentence.row['where']}" if sentence.row["where"] else ""
-        dots = " Dots are participants." * rows["source"].eq("participant").any()
+        dots = " Dots are participants." * ("participant" in set(rows["source"]))
         shown = f"{capitalised(sentence.subject)}{where}: the model's means, with 95% intervals"
         caption = f"Question {number}. {shown}.{dots}"
         yield Captioned(f"question_{number}", figure, caption)
