@@ -224,7 +224,7 @@ conclusions:
         where: {source: people, device: all, condition: observations, other: both}
         interval: below_zero
 
-  - statement: Adding observations to explanations helps the model, but not people.
+  - statement: Adding observations to explanations helps the ideal learner, but not people.
     note: In the paper, the model had seen one trial fewer than the person beside it.
     findings:
       - label: People, explanations minus both, in logits
@@ -232,7 +232,7 @@ conclusions:
         column: estimate
         where: {source: people, device: all, condition: explanations, other: both}
         interval: spans_zero
-      - label: The model on the same trials
+      - label: The ideal learner on the same trials
         table: contrasts
         column: estimate
         where: {source: model, condition: explanations, other: both}
@@ -252,11 +252,11 @@ conclusions:
       - label: As published, people classed as using explanations alone
         table: as_published_evidence
         column: favours_explanations
-      - label: The same method, on simulated people who all use both and lapse 20% of the time
+      - label: The same method, of 53 simulated people who all use both and lapse 20% of the time
         table: as_published_evidence_recovery
         column: favours_explanations
         where: {truth: both, lapse: 0.2}
-      - label: With lapses and repeated answers allowed for (percent)
+      - label: The percentage of people so classed, with lapses and repeated answers allowed for
         table: evidence
         column: share_explanations
         where: {method: persistence}

@@ -91,7 +91,7 @@ conclusions:
         table: correlations
         column: r
         where: {basis: posterior, structure: disjunctive, response: judgment, model: effect_size}
-      - label: Conjunctive, the most by which a rival's r might exceed effect size's (95% interval)
+      - label: In the conjunctive structure, a rival's r might exceed its own by up to
         table: comparisons
         column: high95
         where: {structure: conjunctive, response: judgment, other: effect_size}
@@ -102,7 +102,7 @@ conclusions:
         column: p_better
         where: {structure: conjunctive, response: judgment, other: effect_size}
         take: max
-      - label: Disjunctive, the most by which a rival's r might exceed effect size's (95% interval)
+      - label: In the disjunctive structure, a rival's r might exceed its own by up to
         table: comparisons
         column: high95
         where: {structure: disjunctive, response: judgment, other: effect_size}

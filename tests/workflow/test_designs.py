@@ -127,10 +127,7 @@ def test_what_does_not_apply_is_left_out_with_its_reason(folder):
     assert "The data hold no confidence ratings" in page(folder, "likert")
     assert table(folder, "one_level", "surfaces")["slope_alternate_median"].isna().all()
     assert left_out(folder, "mixed_nodes") == {"evidence", "named_edge", "third_node"}
-    assert (
-        len(select(table(folder, "four_conditions", "contrasts"), source="people", device="all"))
-        == 6
-    )
+    assert len(select(table(folder, "four_conditions", "pairs"), response="accuracy")) == 6
 
 
 def test_a_likert_scale_with_repeated_ratings(folder):

@@ -111,7 +111,7 @@ class Regression:
         used = np.abs(contrasts).sum(axis=0) > 1e-12
         if (people := self.people[used]).min() < 2:
             return np.nan
-        variances = (contrasts[:, used] ** 2).sum(axis=0) / people
+        variances = (np.linalg.qr(contrasts[:, used].T)[0] ** 2).sum(axis=1) / people
         return min(variances.sum() ** 2 / (variances**2 / (people - 1)).sum(), self._person.max())
 
     def df(self, contrasts: np.ndarray) -> float:

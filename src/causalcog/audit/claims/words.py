@@ -23,7 +23,7 @@ def findings(inputs: Inputs) -> Findings:
     )
     for statement, rows in list(by_statement)[:MAX_LEADING]:
         against = rows[2:][rows[2:]["supports"] == "no"][:1]
-        quoted = "; ".join(
+        quoted = ". ".join(
             f"{row['label']}: {_value(row)}" for _, row in pd.concat([rows[:2], against]).iterrows()
         )
         verdict = rows["verdict"].iloc[0].replace("not tested", "was not tested")
