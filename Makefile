@@ -10,7 +10,7 @@ IS_CONDA := $(filter conda,$(notdir $(TOOL)))
 # conda holds back a command's output until it ends, unless told not to.
 RUN = "$(TOOL)" run $(if $(IS_CONDA),--no-capture-output) -p "$(ENV)"
 
-.PHONY: example papers test quick slow lint benchmark env
+.PHONY: example papers test quick slow lint benchmark validation env
 
 example: env
 	@$(RUN) causalcog run example_factorial example_ratings example_learning --cores $(CORES)
@@ -36,6 +36,9 @@ lint: env
 
 benchmark: env .peer/ready
 	$(RUN) python -m benchmarks $(ARGS)
+
+validation: env
+	$(RUN) python -m validation $(ARGS)
 
 env: .conda/ready
 

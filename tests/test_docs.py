@@ -14,7 +14,7 @@ from causalcog import api
 from causalcog.commands.check import check
 from causalcog.commands.main import main
 from causalcog.files import ROOT
-from causalcog.study import priors, schema, simulations, sources, structures
+from causalcog.study import priors, questions, schema, simulations, sources, structures
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
@@ -34,7 +34,7 @@ def assert_quotes(excerpt, whole):
 def make(target, folder):
     """These build environments, and what they then run has tests of its own."""
     planned = run(["make", "--dry-run", *target], ROOT)
-    assert re.search(r" run .*(causalcog run|pytest|benchmarks)", planned)
+    assert re.search(r" run .*(causalcog run|pytest|benchmarks|validation)", planned)
     if target == ["example"]:  # the README goes on to read these data
         assert "example_factorial" in planned
         causalcog(folder, "run", "example_factorial", "data", "--cores=1")
@@ -115,7 +115,7 @@ def names_in(*pages):
 
 
 def test_every_key_of_a_study_file_is_described():
-    modules = (schema, sources, structures, simulations, priors)
+    modules = (schema, questions, sources, structures, simulations, priors)
     classes = (one for module in modules for one in vars(module).values() if isinstance(one, type))
     fields = (one.model_fields for one in classes if issubclass(one, BaseModel))
     keys = {field.alias or name for own in fields for name, field in own.items()}

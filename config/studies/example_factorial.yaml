@@ -14,6 +14,9 @@ files:
       scale_use: 0.25
       midpoint: 0.07
 factors: [setup, norm]
+questions:
+  - ask: Does the effect of breaking a norm depend on whether both causes were needed?
+    effect: setup:norm
 scales: {judgment: [0, 100]}
 keep:
   - {column: attention, is: "Yes.", reason: did not confirm paying attention}

@@ -73,7 +73,9 @@ class Report:
         cautions = list(dict.fromkeys(words for one in self.sections for words in one.cautions))
         sample = sample_sentence(self.inputs["sample"], "We analysed")
         drawn = {figure["section"] for figure in figures}
+        said = {f"{one.ask} {one.text}".strip() for one, _ in self.headlines}
         return TEMPLATES.get_template("report.html").render(
+            said=said,
             title=self.title,
             credit=self.inputs.settings["credit"],
             simulated=self.inputs.design.simulated,

@@ -124,7 +124,9 @@ def _figure(
             ylim=scale.low + scale.span * np.array([-0.04, 1.04]),
         )
         if number % columns == 0:
-            panel.set_ylabel(wrapped(subject, 30) + " (%)" * bool(scale.unit))
+            panel.set_ylabel(
+                wrapped("share" if measure.options[1:] else subject, 30) + " (%)" * bool(scale.unit)
+            )
     if hue != along and len(palette) > 1:
         legend_below(figure, *axes, title=capitalised(term(hue if hue != OPTION else measure.name)))
     return Captioned(name, figure, f"{caption}.")

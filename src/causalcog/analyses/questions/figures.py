@@ -38,7 +38,10 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
         for panel, (key, own) in zip(axes, groups):
             _draw(panel, own, hue, colours(rows[hue].unique()), sentence)
             panel.set_title(wrapped(", ".join(key), 28), size="medium")
-            panel.set_ylabel(wrapped(sentence.subject, 32) + " (%)" * bool(scale.unit))
+            panel.set_ylabel(
+                wrapped("share" if "option" in free else sentence.subject, 32)
+                + " (%)" * bool(scale.unit)
+            )
         if rows[hue].nunique() > 1:
             legend_below(figure, *axes, title=capitalised(names.get(hue, "")))
         where = f", where {sentence.row['where']}" if sentence.row["where"] else ""

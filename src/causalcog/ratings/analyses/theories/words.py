@@ -67,13 +67,13 @@ def findings(inputs: Inputs) -> Findings:
             yield Headline(Place.THEORY_VERDICT, f"No theory could be fitted to {what}.")
             continue
         text = _verdict(rows, what)
+        main = response in ("both", "choice") or "both" not in responses
         if all_misfit := (rows["p_misfit"] < ALPHA).all():  # never so if one is untested, as NaN
             text = (
                 f"No theory accounts for {what}: each misfits the condition means "
-                f"({p_value(rows['p_misfit'].max())} at best). Of those tried, {text}"
-            )
+                f"({p_value(rows['p_misfit'].max())} at best)"
+            ) + (f". Of those tried, {text}" if main else "")
         text = f"{text[0].upper()}{text[1:]}."
-        main = response in ("both", "choice") or "both" not in responses
         yield Headline(Place.THEORY_VERDICT, text) if main or all_misfit else text
         if response != "both" and rows["verdict"].iloc[0] != "no_evidence":
             for headline in _how_well(inputs, response, what):
