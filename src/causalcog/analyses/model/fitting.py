@@ -49,9 +49,8 @@ class Model:
         self.powers, self.step = dict(slopes.powers), step
         self.conditions = ordered_conditions(rows, factors)
         person = pd.factorize(rows["participant"])[0]
-        self.answers = indicators(person).T @ indicators(
-            self.conditions.of_trial
-        )  # (people, conditions)
+        # It is (people, conditions), and stored by person so that a lookup searches a short row.
+        self.answers = (indicators(person).T @ indicators(self.conditions.of_trial)).tocsr()
         self.plain_means = self.conditions.means(y)
         self.by_trial = [name for name in slopes.names if varies_within(rows, name)]
         own_averages = rows[slopes.names].groupby(person).mean()
