@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
+WARNED = " warned: "  # in a note, between a user's script and its warning
+
 
 class UserError(Exception):
     """This error is one that the user can put right. The message says what, and how."""

@@ -1,5 +1,6 @@
 """Reads all of a study's files into one long table of text."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -7,10 +8,10 @@ import pandas as pd
 from causalcog.data.extract import SELECTED, Part, extract
 from causalcog.data.identity import spell_alike
 from causalcog.data.joining import join
-from causalcog.data.raw import Raw
+from causalcog.data.raw import Raw, alias
 from causalcog.data.readers.sheet import NoRows
 from causalcog.data.source import Source
-from causalcog.data.spelling import header_key, value_key
+from causalcog.data.spelling import header_key, spelled_as, tidy, value_key
 from causalcog.data.stacking import stack
 from causalcog.errors import UserError
 from causalcog.files import sha256
@@ -26,7 +27,9 @@ def assemble(study: Sources, paths: list[Path]) -> Raw:
 
     `paths` says where each of `study.files` is.
     """
-    raw = Raw(missing=study.missing)
+    stated = {name: set(map(tidy, labels.values())) for name, labels in study.labels.items()}
+    named = set(map(value_key, _words_in(study.model_dump())))
+    raw = Raw(missing=study.missing, stated=stated, named=named)
     for number, (file, path) in enumerate(zip(study.files, paths), 1):
         if file.pattern:
             raw.public_names.setdefault(path, f"{file.pattern} (file {number})")
@@ -68,6 +71,15 @@ def assemble(study: Sources, paths: list[Path]) -> Raw:
     return raw
 
 
+def _words_in(keys: object) -> Iterator[str]:
+    """Yield every piece of text in a study's keys."""
+    if isinstance(keys, str):
+        yield keys
+    elif isinstance(keys, dict | list | tuple):
+        for one in keys.items() if isinstance(keys, dict) else keys:
+            yield from _words_in(one)
+
+
 def _read(
     raw: Raw, study: Sources, paths: list[Path], names: dict[str, str], joined: bool
 ) -> list[Part]:
@@ -86,7 +98,7 @@ def _read(
                     + ". Move it away, and it will be downloaded again" * bool(file.url)
                 )
             constants = {name: name for name in file.constants}
-            source = Source(raw, file, path, names | constants | file.columns)
+            source = Source(raw, file, path, names | constants | file.columns, study)
             table = _recode(extract(source, study), study)
             raw.part(table).flag_unreadable(table[SELECTED])
             parts.append((source, table))
@@ -107,15 +119,8 @@ def _drop_namesakes(raw: Raw, study: RatingsData) -> None:
     Unless the study asks for such a column, it counts only if it names variables or, for a choice,
     if there is no other answer.
     """
-    asked = {
-        *study.factors,
-        *study.labels,
-        *study.responses,
-        *(n for m in study.mappings for n in m),
-        *(n for f in study.files for n in f.constants),
-    }
     variables = set(map(value_key, study.variables))
-    for name in (one for one in ("cause", "choice") if one in raw and one not in asked):
+    for name in (one for one in ("cause", "choice") if one in raw and not study.names(one)):
         only_answer = name == "choice" and not any(
             rating in raw for rating in (*RATINGS, *study.responses)
         )
@@ -157,9 +162,15 @@ def _require_chosen_rows(raw: Raw, sources: list[Source]) -> None:
 def _recode(table: pd.DataFrame, study: Sources) -> pd.DataFrame:
     """Replace a file's values with what the study's `labels` say that they stand for."""
     for name, labels in study.labels.items():
-        if name in table:
-            ours = {value_key(theirs): label for theirs, label in labels.items()}
-            table[name] = map_distinct(
-                table[name], lambda c, ours=ours: ours.get(value_key(c), c), "category"
+        if name not in table:
+            continue
+        recoded = pd.Series(None, table.index, object)
+        for cells in (table[side] for side in (name, alias(name)) if side in table):
+            ours = {cell: labels[one] for cell, one in spelled_as(cells.unique(), labels).items()}
+            recoded = recoded.where(recoded.notna(), map_distinct(cells, ours.get))
+        table[name] = recoded.where(recoded.notna(), table[name].astype(object)).astype("category")
+        if alias(name) in table:  # a recoded cell no longer stands for its old code
+            table[alias(name)] = (
+                table[alias(name)].astype(object).mask(recoded.notna(), "").astype("category")
             )
     return table

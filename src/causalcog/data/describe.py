@@ -5,7 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
-from causalcog.data.raw import Raw
+from causalcog.data.levels import OTHER
+from causalcog.data.raw import Raw, alias
 from causalcog.data.spelling import as_number
 from causalcog.study.sources import Sources
 
@@ -14,6 +15,7 @@ MAX_CATEGORIES = 20
 CODES = range(10)  # whole numbers all within these are codes, with at most one for "no answer"
 WILD = 20  # times the median
 OLDEST = 120
+AGE = re.compile(r"(?<![a-z])age(?![a-z])", re.IGNORECASE)
 
 
 def describe(raw: Raw, study: Sources) -> pd.DataFrame:
@@ -37,10 +39,11 @@ def _levels(people: Raw, name: str, variable: str) -> list[dict]:
     """Return the table's rows for one column, given one row of cells for each person."""
     numbers = people.convert(name, as_number)
     valid = np.isfinite(numbers)
-    if not valid.mean() >= 0.5:
+    is_coded = alias(name) in people and people.convert(alias(name), as_number).isin(CODES).all()
+    if is_coded or not valid.mean() >= 0.5:
         return _counts(people.words(name))
     people.note(name, ~valid, "is not a number, and counts as missing")
-    known, is_age = numbers[valid], re.search(r"(?<![a-z])age(?![a-z])", variable.casefold())
+    known, is_age = numbers[valid], AGE.search(variable)
     if not is_age and known.isin([*CODES, 99, -99]).all():
         counts = known.astype(int).value_counts().sort_index()
         return [{"level": f"code {code}", "n": count} for code, count in counts.items()]
@@ -68,4 +71,4 @@ def _counts(words: pd.Series) -> list[dict]:
         return [{"level": f"{len(counts)} different answers", "n": counts.sum()}]
     levels = [{"level": level, "n": count} for level, count in shared.items()]
     alone = len(counts) - len(shared)
-    return levels + [{"level": "an answer that no one else gave", "n": alone}] * bool(alone)
+    return levels + [{"level": OTHER, "n": alone}] * bool(alone)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from causalcog.data.extract import PREVIEW, ROW, SELECTED, WIDE
 from causalcog.data.qualtrics import NOT_A_RESPONSE
-from causalcog.data.raw import Raw, origin
+from causalcog.data.raw import Raw, alias, origin
 from causalcog.data.scales import flag_ambiguous_commas
 from causalcog.data.spelling import TRUTH, value_key
 from causalcog.study.columns import RATINGS
@@ -65,6 +65,8 @@ def exclude(raw: Raw, study: Sources) -> tuple[pd.DataFrame, dict[str, int], Raw
     # Or the rules would judge all rows with no id as one person.
     raw.require("participant", answered & cells[SELECTED] & ~cells[PREVIEW])
 
+    _flag_absent_answers(raw, answers, person, for_any_row(answered & cells[SELECTED]))
+
     ledger.drop(cells[PREVIEW], NOT_A_RESPONSE)
     ledger.drop(in_trial_file & ~cells[SELECTED], "not chosen by `rows`")
     ledger.drop(in_trial_file & ~for_any_row(answered & cells[SELECTED]), "gave no response")
@@ -93,7 +95,8 @@ def exclude(raw: Raw, study: Sources) -> tuple[pd.DataFrame, dict[str, int], Raw
             continue
         failed = given & ~_passes(raw, rule, rule.column, given)
         ledger.drop(for_any_row(failed), reason, always_list=True)
-        ledger.drop(~for_any_row(given), f"{reason} (no answer)")
+        if "" not in (rule.one_of or ()):
+            ledger.drop(~for_any_row(given), f"{reason} (no answer)")
         if given.any() and not ledger.remaining.any():
             example = raw.point_at(rule.column, given)[0]
             raw.problems.append(f"{example} is an example of what the rule {reason!r} was given")
@@ -112,7 +115,9 @@ def exclude(raw: Raw, study: Sources) -> tuple[pd.DataFrame, dict[str, int], Raw
     raw.require("participant")
     analysed, rows_kept = ledger.counts()
     about_people = {"participant", *study.describe.values(), *study.covariates}
-    described = cells.columns.intersection([*about_people, *map(origin, about_people)])
+    described = cells.columns.intersection(
+        [*about_people, *map(origin, about_people), *map(alias, about_people)]
+    )
     totals = {
         "rows_read": ledger.rows_read,
         "rows_kept": rows_kept,
@@ -130,13 +135,34 @@ def exclude(raw: Raw, study: Sources) -> tuple[pd.DataFrame, dict[str, int], Raw
     )
 
 
+def _flag_absent_answers(
+    raw: Raw, answers: list[str], person: pd.Series, responded: pd.Series
+) -> None:
+    """Flag people who have as many rows as most others, but no column of answers in any.
+
+    Someone who left early has fewer rows, and someone who skipped has empty cells.
+    """
+    cells = raw.cells
+    chosen = cells[SELECTED] & ~cells[PREVIEW] & ~cells[WIDE] & ~raw.blank("participant")
+    if not (answers and (chosen & responded).any()):
+        return
+    has_column = (cells[list(map(origin, answers))] >= 0).any(axis=1)
+    rows, with_column = (np.bincount(person, one & chosen)[person] for one in (chosen, has_column))
+    lacking = chosen & (with_column == 0) & (rows >= np.median(rows[chosen & responded]))
+    why = (
+        f"is someone whose rows have no column or key for {answers[0]}, which others have. Give "
+        "its other name under that file's `columns`, or rename or drop it in `prepare`"
+    )
+    raw.flag("participant", lacking & ~person.where(lacking).duplicated(), why)
+
+
 def _default_reason(rule: Keep) -> str:
     if rule.unique:
         return f"repeated {rule.column}"
     if rule.one_of is not None:
-        return f"{rule.column} is not {' or '.join(rule.one_of)}"
+        return f"{rule.column} is not {' or '.join(one or 'empty' for one in rule.one_of)}"
     bounds = {"under": rule.at_least, "over": rule.at_most}
-    limits = (f"{side} {bound:g}" for side, bound in bounds.items() if bound is not None)
+    limits = (f"{side} {bound:.12g}" for side, bound in bounds.items() if bound is not None)
     return f"{rule.column or 'the number of trials completed'} is {' or '.join(limits)}"
 
 
@@ -152,7 +178,7 @@ def _passes(raw: Raw, rule: Keep, name: str, given: pd.Series) -> pd.Series:
         allowed = {value_key(value) for value in rule.one_of}
         for word in allowed & {"true", "false"}:  # exports write these as labels or as codes
             allowed |= {other for other in TRUTH if TRUTH[other] == TRUTH[word]}
-        return raw.convert(name, lambda cell: value_key(cell) in allowed, bool)
+        return raw.matches(name, allowed)
     low, high = _bounds(rule)
     raw.flag_codes_within(name, low, high)
     judged = raw.part(raw.cells[given])

@@ -15,10 +15,10 @@ from pandas.api.types import union_categoricals
 
 from causalcog.data import braces
 from causalcog.data.braces import Slot
-from causalcog.data.raw import origin
-from causalcog.data.readers.records import CODE
+from causalcog.data.raw import alias, origin
+from causalcog.data.readers.labelled import relabelled
 from causalcog.data.source import Source
-from causalcog.data.spelling import header_key, tidy
+from causalcog.data.spelling import ABSENT, header_key, tidy, value_key
 from causalcog.study.sources import Sources, only_braces
 from causalcog.tables import map_distinct
 
@@ -60,7 +60,16 @@ def extract(source: Source, study: Sources) -> pd.DataFrame:
         cells, origins = zip(*(_cells(source, own.get(ours), at) for own, at in zip(places, rows)))
         text = pd.Series(union_categoricals(cells).take(order))
         columns[ours] = map_distinct(text, tidy, "category")
-        columns[origin(ours)] = np.concatenate(origins)[order]
+        columns[origin(ours)] = np.where(text == ABSENT, -1, np.concatenate(origins)[order])
+        if any(own.get(ours) in source.sheet.labels for own in places):
+            labels = [
+                _labels(source, study, ours, *one)
+                for one in zip((own.get(ours) for own in places), cells)
+            ]
+            sides = [columns[ours], pd.Series(np.concatenate(labels)[order], dtype="category")]
+            columns[ours], columns[alias(ours)] = (
+                sides if study.reads_numbers(ours) else sides[::-1]
+            )
     columns |= {
         ROW: source.origins("", numbers[row]),
         SELECTED: source.selected()[row],
@@ -79,8 +88,6 @@ def _places(source: Source, study: Sources, slot: Slot) -> dict[str, Place]:
     places: dict[str, Place] = {}
     for ours, pattern in source.names.items():
         theirs = braces.fill(pattern, slot)
-        if ours in study.numeric and ours not in study.labels and source.find(theirs + CODE):
-            theirs += CODE
         if ours in source.file.constants:
             places[ours] = source.file.constants[ours], f"constant {ours!r}"
         elif only_braces(pattern) and theirs != pattern and ours not in study.layout.answers:
@@ -119,10 +126,26 @@ def _cells(
     return pd.Categorical.from_codes(np.zeros(len(rows), np.int8), value), origins
 
 
+def _labels(
+    source: Source, study: Sources, ours: str, place: Place | None, codes: pd.Categorical
+) -> np.ndarray:
+    """Return the labels of the codes at a place, after checking that no number could be either."""
+    labels = source.sheet.labels.get(place, {}) if isinstance(place, int) else {}
+    if labels and isinstance(place, int):
+        rules = [rule for rule in study.keep if rule.column == ours]
+        named = [*study.labels.get(ours, {}), *source.raw.missing_codes(ours)]
+        named += [value for rule in rules for value in rule.one_of or ()]
+        is_bounded = any(rule.one_of is None and not rule.unique for rule in rules)
+        source.flag_number_labels(place, named, is_bounded or study.reads_numbers(ours))
+        source.raw.named |= set(map(value_key, labels.values()))
+    return relabelled(pd.Series(codes), labels).to_numpy(object)
+
+
 def _note_braces(source: Source, study: Sources, slots: list[Slot]) -> None:
     """Record what each brace matched, and flag matches that may not be trials."""
     for brace, values in braces.matched(slots).items():
         source.raw.braces.setdefault(brace, {}).update(dict.fromkeys(values))
+        source.raw.named |= set(map(value_key, values))
         if brace not in study.braces and (doubts := braces.doubtful(values)):
             trials = ", ".join([one for one in values if one not in doubts][:4])
             source.raw.problems.append(

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from itertools import chain
 from pathlib import Path
 
 import requests
@@ -39,7 +40,7 @@ def obtain(url: str, checksum: str, target: Path) -> None:
     )
     with atomic(target) as scratch:
         if mirror := os.environ.get(MIRROR):
-            origin = str(Path(mirror, place))
+            origin = str(_in_mirror(Path(mirror), place, checksum))
             if not Path(origin).is_file():
                 raise UserError(f"{MIRROR} is set, but there is no {origin}. {advice}")
             shutil.copyfile(origin, scratch)
@@ -57,6 +58,14 @@ def obtain(url: str, checksum: str, target: Path) -> None:
                 f"{checksum}. If the file was cut off or damaged, fetch it again. If it was "
                 "changed on purpose, put the new checksum in the study file."
             )
+
+
+def _in_mirror(mirror: Path, place: Path, checksum: str) -> Path:
+    """Return the mirror's file that has the checksum, or else where it would usually be."""
+    usual = mirror / place
+    files = chain([usual], mirror.glob(f"*/{place.name}"), mirror.glob("*"), mirror.glob("*/*"))
+    readable = (one for one in files if one.is_file() and os.access(one, os.R_OK))
+    return next((one for one in readable if sha256(one) == checksum.lower()), usual)
 
 
 def _download(url: str, path: Path) -> None:

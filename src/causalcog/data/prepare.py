@@ -1,44 +1,154 @@
-"""Runs a user's `prepare` function on a file."""
+"""Runs a user's `prepare` function on a file, so that it changes only what it means to."""
 
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
+from causalcog.data.readers.labelled import CODE, Labels, relabelled
 from causalcog.data.readers.sheet import Sheet
-from causalcog.data.readers.values import as_values
+from causalcog.data.readers.values import as_cells, as_text, as_values
+from causalcog.data.spelling import tidy, value_key
 from causalcog.errors import UserError
+from causalcog.tables import map_distinct
 from causalcog.user_code import load_function
 
 # Filtering and assigning keep an index's name, so it shows that rows are still the file's.
 FILE_ROWS = "row in the file"
+EXACT = 2**53  # a float holds whole numbers up to this
 
 
-def prepared(sheet: Sheet, script: str, path: Path) -> tuple[Sheet, int, bool]:
-    """Run the function `prepare` in `script` on the sheet of the file at `path`.
+@dataclass(frozen=True)
+class Prepared:
+    """This is what `prepare` returned. `rows` has the file's number for each row, if known."""
 
-    Return the new sheet, how many rows were dropped, and whether the file's row numbers still hold.
-    """
-    rows = sheet.cells.index
-    named = [(position, name) for position, name in enumerate(sheet.names) if name]
-    if sheet.typed is not None and not sheet.qualtrics:
-        table = sheet.typed.loc[rows].set_axis(sheet.names, axis=1).infer_objects()
-    else:
-        table = pd.DataFrame({name: as_values(sheet.cells[at]) for at, name in named})
-    try:
-        result = load_function(script, "prepare")(
-            table.set_axis(pd.RangeIndex(len(rows), name=FILE_ROWS))
-        )
-    except UserError as error:
-        raise UserError(f"{error} (while preparing {path.name})") from None
+    sheet: Sheet
+    rows: pd.Index | None
+    warnings: list[str]
+
+
+def _typed(column: pd.Series) -> pd.Series:
+    """Return a column in the type that its values share, unless that would round an id."""
+    if column.dtype != object:
+        return column
+    typed = column.map(lambda one: as_text(one) if isinstance(one, str) else one)
+    return column if typed.dtype == float and typed.abs().max() >= EXACT else typed
+
+
+def _table(sheet: Sheet, is_number: Callable[[str], bool]) -> pd.DataFrame:
+    """Return the table that `prepare` is given. A labelled `Q1` has its codes in `Q1.code`."""
+    columns, codes = {}, {}
+    for at, name in filter(lambda one: one[1], enumerate(sheet.names)):
+        if sheet.typed is None or sheet.qualtrics:
+            columns[name] = as_values(sheet.cells[at], is_number(name))
+        else:
+            columns[name] = _typed(sheet.typed.iloc[:, at].loc[sheet.cells.index])
+        if labels := sheet.labels.get(at):
+            codes[name + CODE] = columns[name]
+            columns[name] = map_distinct(
+                columns[name], lambda c, own=labels: own.get(as_text(c), c)
+            )
+    return pd.DataFrame(columns | codes)
+
+
+def _call(script: str, table: pd.DataFrame, path: Path) -> tuple[pd.DataFrame, list[str]]:
+    """Return what the function `prepare` in `script` makes of a table, and its warnings."""
+    with warnings.catch_warnings(record=True, action="default") as caught:
+        warnings.simplefilter("error", pd.errors.ChainedAssignmentError)  # it changed nothing
+        try:
+            result = load_function(script, "prepare")(table)
+        except UserError as error:
+            raise UserError(f"{error} (while preparing {path.name})") from None
     if not isinstance(result, pd.DataFrame):
         raise UserError(f"{script}: `prepare` must return a DataFrame, not {type(result).__name__}")
+    return result, [" ".join(str(one.message).split())[:300] for one in caught]
 
-    same_rows = result.index.name == FILE_ROWS and result.index.isin(range(len(rows))).all()
-    dropped = len(rows) - (result.index.nunique() if same_rows else len(result))
-    if same_rows := same_rows and result.index.is_unique:
-        result = result.set_axis(rows[result.index])
+
+def prepared(sheet: Sheet, script: str, path: Path, is_number: Callable[[str], bool]) -> Prepared:
+    """Run `script` on the sheet of the file at `path`.
+
+    `is_number` says whether the study reads the column of a name as numbers.
+    """
+    table = _table(sheet, is_number)
+    numbered = table.set_axis(pd.RangeIndex(len(table), name=FILE_ROWS))
+    result, warned = _call(script, numbered.copy(), path)
+    rows = None
+    if result.index.name == FILE_ROWS and result.index.isin(numbered.index).all():
+        rows = sheet.cells.index[result.index]
     else:
         keys = [name for name in result.index.names if name not in (None, FILE_ROWS, *result)]
         result = result.reset_index(keys) if keys else result  # as after a groupby or a pivot
-        result = result.set_axis(pd.RangeIndex(1, len(result) + 1))
-    return Sheet.of(result), max(dropped, 0), bool(same_rows)
+    index = rows if rows is not None and rows.is_unique else pd.RangeIndex(1, len(result) + 1)
+    after = Sheet.of(result.set_axis(index))
+    columns = dict(zip(after.names, (cells for _, cells in after.cells.items())))
+
+    untouched = set()
+    if rows is not None:
+        given = as_cells(table.loc[rows].set_axis(index))
+        shared = ((at, name) for at, name in enumerate(table) if name in columns)
+        untouched = {name for at, name in shared if _same(given[at], columns[name])}
+    labels = {}
+    for at, name in enumerate(sheet.names):
+        if at in sheet.labels:
+            labels[name] = _fold(columns, name, sheet.labels[at], untouched, script)
+        elif name in untouched:  # it keeps the file's own spelling
+            columns[name] = sheet.cells.loc[rows, at].set_axis(index)
+    cells = pd.DataFrame(dict(enumerate(columns.values())), index)
+    by_position = {at: labels[name] for at, name in enumerate(columns) if labels.get(name)}
+    repeated = dict(zip((*after.names, *sheet.names), (*after.header, *sheet.header)))
+    header = [repeated[name] for name in columns]
+    return Prepared(Sheet(header, cells, labels=by_position), rows, warned)
+
+
+def _same(first: pd.Series, second: pd.Series) -> bool:
+    return bool((first.to_numpy(object) == second.to_numpy(object)).all())
+
+
+def _fold(
+    columns: dict[str, pd.Series], name: str, labels: Labels, untouched: set[str], script: str
+) -> Labels:
+    """Make one column of `name` and its codes, from whichever changed. Return its labels."""
+    words, codes = columns.get(name), columns.pop(name + CODE, None)
+    if codes is not None:
+        if words is None or name in untouched or _same(relabelled(codes, labels), words):
+            columns[name] = codes
+            return labels
+        if name + CODE not in untouched:
+            raise UserError(
+                f"{script}: {name!r} and {name + CODE!r} no longer agree. Return only the one "
+                "that is meant"
+            )
+    if words is None or words.isin(list(labels)).any():  # its numbers are no longer the codes
+        return {}
+    columns[name] = relabelled(words, {label: code for code, label in labels.items()})
+    return labels
+
+
+def dropped_by(before: Sheet, after: Prepared, id_name: str) -> tuple[int, int]:
+    """Return how many people `prepare` left out, and how many of the file's rows.
+
+    `id_name` is the `header_key` of the participant's column, which `prepare` may have made.
+    """
+    rows, new_ids, ids = after.rows, after.sheet.column(id_name), before.column(id_name)
+    left = set() if new_ids is None else set(new_ids.unique())
+    if ids is None and left:  # it was renamed, and is then the column that those ids came from
+        holders = [one for _, one in before.cells.items() if left <= set(one.unique())]
+        holders = [one for one in holders if rows is None or _same(one[rows], new_ids)]
+        ids = holders[0] if holders and (rows is not None or len(holders) == 1) else None
+    kept = pd.Series(True, before.cells.index)
+    if rows is not None:
+        kept &= kept.index.isin(rows)
+    elif ids is not None:
+        stays = map_distinct(ids, value_key).isin(list(map(value_key, left)))
+        kept = stays if stays.any() else kept  # if none stays, the ids were rewritten
+    gone = int((~kept).sum())
+    if rows is None and set(before.names) <= {"", *after.sheet.names}:  # it was not reshaped
+        gone = max(gone, len(before.cells) - len(after.sheet.cells))
+    return (0 if ids is None else count_people(ids) - count_people(ids[kept])), gone
+
+
+def count_people(ids: pd.Series) -> int:
+    """Return how many different ids there are, whatever their letter case."""
+    return len({tidy(one).casefold() for one in ids.unique()} - {""})

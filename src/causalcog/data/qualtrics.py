@@ -12,7 +12,7 @@ NOT_A_RESPONSE = "Qualtrics preview, test or spam"
 MARKS = {
     "status": {
         *("1", "survey preview", "umfragevorschau", "2", "survey test", "8", "spam"),
-        *("9", "survey preview spam", "17", "offline survey preview"),
+        *("9", "survey preview spam", "12", "imported spam", "17", "offline survey preview"),
     },
     "distributionchannel": {"preview", "test"},  # never translated
 }

@@ -1,18 +1,17 @@
 """Cells of text remember where they came from, so that every problem can be pointed at."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from causalcog.data.spelling import TRUTH, UNREADABLE, as_number, value_key
+from causalcog.data.spelling import NOT_AVAILABLE, TRUTH, UNREADABLE, as_number, value_key
 from causalcog.errors import UserError
 from causalcog.tables import map_distinct
 
 LISTED, LISTED_ALIKE = 20, 3  # problems of one kind, and with one value; the rest are counted
-NOT_AVAILABLE = ("", "NA", "N/A", "NaN", "null", "#N/A")
 ROWS_PER_PLACE = 2**32
 
 
@@ -23,6 +22,14 @@ def origin(name: str) -> str:
     file supplied the cell.
     """
     return f"{name}\0origin"
+
+
+def alias(name: str) -> str:
+    """Return the name of the companion column that holds a labelled cell's other side.
+
+    That is its label where the column holds codes, and its code where the column holds labels.
+    """
+    return f"{name}\0alias"
 
 
 @dataclass
@@ -39,9 +46,9 @@ class Raw:
     braces: dict[str, dict[str, None]] = field(default_factory=dict)  # what each one matched
     dropped: dict[str, tuple[int, int]] = field(default_factory=dict)  # people and rows, by reason
     public_names: dict[Path, str] = field(default_factory=dict)  # of files named for people
-    ignored: set[str] = field(
-        default_factory=set
-    )  # columns that only share a name with one of ours
+    ignored: set[str] = field(default_factory=set)  # columns that only share a name with ours
+    stated: dict[str, set[str]] = field(default_factory=dict)  # what `labels` gives, by column
+    named: set[str] = field(default_factory=set)  # the keys of values that a researcher wrote
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -136,10 +143,18 @@ class Raw:
 
         Codes that are given for all columns do not apply to counters and ids.
         """
-        codes = {value_key(code) for code in (*NOT_AVAILABLE, *self._missing_codes(name))}
-        return self.convert(name, lambda cell: value_key(cell) in codes, bool)
+        return self.matches(name, [*NOT_AVAILABLE, *self.missing_codes(name)])
 
-    def _missing_codes(self, name: str) -> list[str]:
+    def matches(self, name: str, values: Iterable[str]) -> pd.Series:
+        """Return which cells hold one of the values, as a code or as its label."""
+        keys = set(map(value_key, values))
+        found = self.convert(name, lambda cell: value_key(cell) in keys, bool)
+        if alias(name) in self:
+            found |= self.convert(alias(name), lambda c: bool(c) and value_key(c) in keys, bool)
+        return found
+
+    def missing_codes(self, name: str) -> list[str]:
+        """Return what the study says is missing in a column."""
         if isinstance(self.missing, Mapping):
             return self.missing.get(name, [])
         return [] if name in ("participant", "set", "trial") else self.missing
@@ -157,11 +172,15 @@ class Raw:
     def require(self, name: str, where: pd.Series | bool = True) -> None:
         """Flag the blank cells among the chosen rows, if there is such a column."""
         if name in self:
-            self.flag(name, self.blank(name) & where, "gives no value, and one is needed")
+            empty, why = self.text(name) == "", "gives no value, and one is needed"
+            self.flag(name, empty & where, why)
+            advice = ". If it is one, give it another name under `labels`"
+            self.flag(name, self.blank(name) & ~empty & where, why + advice)
 
     def numbers(self, name: str) -> pd.Series:
         """Return a column as numbers. Blank cells are NaN, as are bad ones, which are flagged."""
-        numbers = self.convert(name, as_number).mask(self.blank(name))
+        numbers = self.convert(name, as_number).fillna(self.convert(alias(name), as_number))
+        numbers = numbers.mask(self.blank(name))
         self.flag(name, ~np.isfinite(numbers) & ~self.blank(name), "is not a number")
         return numbers.where(np.isfinite(numbers))
 
@@ -172,6 +191,9 @@ class Raw:
         """
         meaning = {value_key(label): value for label, value in allowed.items()}
         values = self.convert(name, lambda cell: meaning.get(value_key(cell)), object)
+        if alias(name) in self:
+            by_code = self.convert(alias(name), lambda cell: meaning.get(value_key(cell)), object)
+            values = values.where(values.notna() | self.blank(name), by_code)
         why = f"is not one of {', '.join(allowed)}. Recode it under `labels`{hint}"
         self.flag(name, values.isna() & ~self.blank(name), why)
         return values

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 # Thousands marks, where a decimal mark of the other kind, or their being spaces, leaves no doubt.
@@ -11,6 +12,10 @@ GROUPED = re.compile(
 TRUTH = {"true": 1, "yes": 1, "1": 1, "on": 1, "false": 0, "no": 0, "0": 0, "off": 0}
 # Starts a cell that has no usable value. The reason follows, and is given if the cell is used.
 UNREADABLE = "\N{INTERLINEAR ANNOTATION ANCHOR}"
+
+# The cell of a key that a row of JSON lacks. It is a kind of space, and so blank to all else.
+ABSENT = "\x1f"
+NOT_AVAILABLE = ("", "NA", "N/A", "NaN", "null", "#N/A")
 
 
 def tidy(text: str) -> str:
@@ -52,3 +57,34 @@ def value_key(value: str) -> str:
     if number is not None and abs(number) < 1e15:  # longer ones are ids, and keep every digit
         return f"{number:.15g}"
     return text.casefold().removesuffix(".") or text
+
+
+def differ_in_style(first: str, second: str) -> bool:
+    """Say whether two spellings of one value differ only as typists do: in capitals or a full stop.
+
+    >>> [differ_in_style(*two) for two in [("Not kept", "Not Kept."), ("ab", "AB"), ("Ab", "aB")]]
+    [True, True, False]
+    """
+    a, b = (
+        re.sub(r"\b\w(?=\w\w)", lambda initial: initial[0].lower(), one.removesuffix("."))
+        for one in (first, second)
+    )
+    return a == b or any(one.islower() or one.isupper() for one in (first, second))
+
+
+def spelled_as(cells: Iterable[str], given: Iterable[str]) -> dict[str, str]:
+    """Return, for each cell that is one of the `given` values, which one it is.
+
+    A value that some cell spells exactly does not also take a spelling such as aB beside Ab.
+    """
+    exact = {tidy(value): value for value in given}
+    alike = {value_key(value): value for value in exact.values()}
+    tidied = {cell: tidy(cell) for cell in cells}
+    present, found = set(tidied.values()), {}
+    for cell, text in tidied.items():
+        if (value := exact.get(text, alike.get(value_key(text)))) is None:
+            continue
+        rival = text not in exact and tidy(value) in present and as_number(text) is None
+        if not rival or differ_in_style(text, value):
+            found[cell] = value
+    return found

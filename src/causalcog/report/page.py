@@ -5,6 +5,7 @@ from pathlib import Path
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.analyses.running import Outcomes
+from causalcog.errors import WARNED
 from causalcog.grammar import listed
 from causalcog.presentation.findings import Place
 from causalcog.presentation.labels import label
@@ -48,6 +49,7 @@ class Report:
                 f"- {one.ask} {one.text}" if one.ask else f"- {one.text}"
                 for one, _ in self.headlines
             ),
+            *(note for note in self.inputs["notes"].get("note", ()) if WARNED in note),
         ]
         return "".join(
             "".join(c if c.isprintable() else " " for c in line) + "\n" for line in lines

@@ -81,6 +81,7 @@ class Design(Strict):
     factors: dict[str, list[Level]]  # what means and effects go by, with levels in order
     within: list[str] = []  # the factors across which people are compared with themselves
     tied: dict[str, list[str]] = {}  # for a factor, the columns that change exactly as it does
+    codes: dict[str, dict[str, str]] = {}  # for a labelled factor, the level of each code
     covariates: list[str] = []
     vignettes: bool = False  # there are several, and they are not a factor
     candidates: bool = False  # in a learning study, people chose among graphs

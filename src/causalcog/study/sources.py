@@ -48,6 +48,8 @@ class DataFile[Simulation](Strict):
     url: str | None = Field(default=None, pattern=r"^https?://")
     sha256: str | None = Field(default=None, pattern=r"^[0-9a-fA-F]{64}$")
     simulate: Simulation | None = None
+    name: str | None = Field(default=None, pattern=r"^[A-Za-z0-9_-][A-Za-z0-9._-]{0,99}$")
+    header: bool = True
     sheet: Text | None = None
     table: Text | None = None
     encoding: str | None = None
@@ -77,9 +79,14 @@ class DataFile[Simulation](Strict):
         return self
 
     @property
+    def part(self) -> str | None:
+        """Return the name of the sheet or table to read."""
+        return self.sheet or self.table
+
+    @property
     def download_name(self) -> str:
-        """Return a safe name for the downloaded file, from the end of its address."""
-        name = PurePosixPath(urlparse(self.url or "").path).name
+        """Return a safe name for the downloaded file: its `name`, or the end of its address."""
+        name = self.name or PurePosixPath(urlparse(self.url or "").path).name
         return re.sub(r"[^A-Za-z0-9._-]", "_", name).lstrip(".") or "download"
 
 
@@ -140,6 +147,17 @@ class Sources[Simulation](Strict):
         """Return the columns that can have a scale."""
         probabilities = (name for name in self.layout.names if name.startswith("p_"))
         return (*probabilities, "confidence", *self.responses)
+
+    def names(self, column: str) -> bool:
+        """Return whether the study asks for a column by name, and does not just happen on it."""
+        supplied = [*self.mappings, *(file.constants for file in self.files)]
+        lists = [self.factors, self.labels, self.responses, self.brace_names, *supplied]
+        return any(column in one for one in lists)
+
+    def reads_numbers(self, name: str) -> bool:
+        """Return whether the column that causalcog calls `name` holds amounts, and not names."""
+        is_choice = name == "choice" or self.responses.get(name) == "choice"
+        return name in (*self.numeric, *self.covariates, "trial") and not is_choice
 
     @property
     def implied_factors(self) -> list[str]:
@@ -265,7 +283,9 @@ class Sources[Simulation](Strict):
             raise ValueError("at least one file must hold the trials, and have no `join`")
         downloads = {(file.download_name, file.url) for file in self.files if file.url}
         if len(dict(downloads)) < len(downloads):
-            raise ValueError("two addresses end in the same file name; download one and use `path`")
+            raise ValueError(
+                "two addresses end in the same file name. Give each a `name`, such as one.csv"
+            )
         return self
 
 

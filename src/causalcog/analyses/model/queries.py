@@ -47,6 +47,8 @@ def _levels(design: Design, factor: str, names: Iterable[str]) -> list[Level]:
         raise _unknown("factor that varies called", factor, design.factors, "`factors` lists them.")
     known = {value_key(str(one)): one for one in design.factors[factor]}
     known |= {str(one): one for one in design.factors[factor]}
+    codes = design.codes.get(factor, {}).items()
+    known = {code: known[one] for code, one in codes if one in known} | known
     found = [known.get(name, known.get(value_key(name))) for name in names]
     for name in (name for name, one in zip(names, found) if one is None):
         raise _unknown(f"level of {factor} called", name, map(str, design.factors[factor]))

@@ -77,3 +77,8 @@ def repeated_headers(cells: pd.DataFrame, header: list[str]) -> dict[int, bool]:
         number: [header_key(cell.lstrip("\ufeff")) for cell in row] == list(map(header_key, header))
         for number, *row in cells[named > max(1, len(names) / 2)].itertuples()
     }
+
+
+def is_doubtful(header: list[str], found: int) -> bool:
+    """Say whether the best header, with `found` wanted names, is more like data or a comment."""
+    return found < 2 and any(one[:1] == "#" or as_number(one) is not None for one in header)

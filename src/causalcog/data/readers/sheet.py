@@ -12,12 +12,14 @@ from causalcog.data.readers.header import (
     Wanted,
     best_header,
     blank_rows,
+    is_doubtful,
     repeated_headers,
     skip_qualtrics_rows,
 )
+from causalcog.data.readers.labelled import VALUE_LABELS, Labels, as_labels
 from causalcog.data.readers.limits import require_size
-from causalcog.data.readers.text import read_text
-from causalcog.data.readers.values import as_cells
+from causalcog.data.readers.text import NO_HEADER, read_text
+from causalcog.data.readers.values import as_cells, as_text
 from causalcog.data.spelling import header_key, tidy
 from causalcog.errors import UserError
 from causalcog.files import SQLITE
@@ -26,7 +28,7 @@ from causalcog.study.sources import DataFile
 WORKBOOK = "an xlsx workbook"
 RECORDS = {
     "JSON": (records.read_json, ".json"),
-    "JSON Lines": (records.read_json_lines, ".jsonl .ndjson"),
+    "JSON Lines": (records.read_json, ".jsonl .ndjson"),
     "an SQLite database": (records.read_sqlite, " ".join(SQLITE)),
     "Parquet": (records.read_parquet, ".parquet .pq"),
     "SPSS": (records.read_spss, ".sav .zsav"),
@@ -68,11 +70,15 @@ class Sheet:
     cells: pd.DataFrame  # columns by position; the index is the row as a spreadsheet numbers it
     qualtrics: bool = False
     typed: pd.DataFrame | None = field(default=None, repr=False)  # where the format has types
+    labels: dict[int, Labels] = field(default_factory=dict)  # of the columns that hold codes
 
     @classmethod
-    def of(cls, table: pd.DataFrame) -> "Sheet":
+    def of(cls, table: pd.DataFrame, from_json: bool = False) -> "Sheet":
         """Make a sheet from a table with types, which is kept as `typed`."""
-        return cls([tidy(str(name)) for name in table.columns], as_cells(table), typed=table)
+        stored = table.attrs.pop(VALUE_LABELS, {})
+        labels = {at: as_labels(stored[name]) for at, name in enumerate(table) if name in stored}
+        header = [tidy(as_text(str(name))) for name in table.columns]
+        return cls(header, as_cells(table, from_json), typed=table, labels=labels)
 
     @property
     def names(self) -> list[str]:
@@ -91,11 +97,11 @@ class Sheet:
 
 
 def read_sheet(path: Path, wanted: Wanted, file: DataFile) -> Sheet:
-    """Read a file in the format that its suffix names, without its blank rows.
+    """Read a file in the format that its suffix or `name` gives, without its blank rows.
 
     `wanted` says whether a name is one that the study looks for, and so finds the header.
     """
-    form = FORMATS.get(path.suffix.lower(), "text")
+    form = FORMATS.get(Path(file.name or path).suffix.lower(), "text")
     if form in NOT_READ:
         raise UserError(f"{path}: it is {form}, which is not read. Save or unpack it as CSV")
     try:
@@ -107,9 +113,9 @@ def read_sheet(path: Path, wanted: Wanted, file: DataFile) -> Sheet:
         sheet = _read(path, form, wanted, file)
     except (UserError, MemoryError):
         raise
-    except Exception as error:  # each library has errors of its own for a damaged file
+    except Exception as error:  # each library has errors of its own for what it cannot read
         cause = " ".join(str(error).split())[:120] or type(error).__name__
-        raise UserError(f"{path}: not readable as {form}. It may be damaged ({cause})") from None
+        raise UserError(f"{path}: not readable as {form} ({cause})") from None
     sheet.cells = sheet.cells[~blank_rows(sheet.cells)]
     if sheet.cells.empty:
         raise NoRows(f"{path}: the file has no rows of data")
@@ -117,10 +123,9 @@ def read_sheet(path: Path, wanted: Wanted, file: DataFile) -> Sheet:
 
 
 def _read(path: Path, form: str, wanted: Wanted, file: DataFile) -> Sheet:
-    part = file.sheet or file.table
     if form in RECORDS:
-        table = RECORDS[form][0](path, part)
-        sheet = Sheet.of(table.set_axis(pd.RangeIndex(1, len(table) + 1)))
+        table = RECORDS[form][0](path, wanted, file)
+        sheet = Sheet.of(table.set_axis(pd.RangeIndex(1, len(table) + 1)), form.startswith("JSON"))
         # An export that was read into R or Python as it was still has its label rows.
         top = [sheet.header, *sheet.cells.head(4).to_numpy().tolist()]
         _, body, sheet.qualtrics = skip_qualtrics_rows(top, 0)
@@ -130,19 +135,25 @@ def _read(path: Path, form: str, wanted: Wanted, file: DataFile) -> Sheet:
         from causalcog.data.readers import workbook  # openpyxl takes long to import
 
         require_size(path, workbook.unpacked_size(path))
-        return _below_header(path, workbook.read_workbook(path, wanted, part), wanted)
-    return _below_header(path, read_text(path, wanted, file.encoding), wanted)
+        cells = workbook.read_workbook(path, wanted, file.part)
+    else:
+        cells = read_text(path, wanted, file.encoding, file.header)
+    cells.index += 1
+    if not file.header:
+        return Sheet([str(at + 1) for at in cells], cells)
+    return _below_header(path, cells, wanted)
 
 
 def _below_header(path: Path, cells: pd.DataFrame, wanted: Wanted) -> Sheet:
     """Find the header among a file's cells, and return the data below it, without its repeats."""
-    cells.index += 1
     top = cells.head(HEADER_WITHIN).to_numpy().tolist()
-    position = best_header(top, wanted)[-1]
+    found, _, position = best_header(top, wanted)
     header, body, qualtrics = skip_qualtrics_rows(top, position)
     cells = cells.iloc[body:]
     header_rows: list = []
     for row, in_order in repeated_headers(cells, header).items() if len(cells) else ():
+        if not in_order and is_doubtful(header, found):
+            raise UserError(f"{path}: {NO_HEADER}")
         if not in_order:
             raise UserError(
                 f"{path}, row {row}: a second header, with other columns or another order. Save "

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -14,11 +16,17 @@ from causalcog.data.readers.header import (
     Wanted,
     best_header,
     blank_rows,
+    is_doubtful,
 )
 from causalcog.errors import UserError
 
 SEPARATORS = ",;\t|"
 ENCODINGS = ["utf-8", "windows-1252"]  # tried in order, unless a byte-order mark decides
+JSON = re.compile(r'[\s[]*\{\s*"')
+NO_HEADER = (
+    "no header was found that names the study's columns and fits the rows. If the file has none, "
+    "give it `header: false`. Its columns are then called 1, 2 and so on, and `prepare` can have it"
+)
 
 
 def decoded(path: Path, encoding: str | None) -> str:
@@ -27,24 +35,30 @@ def decoded(path: Path, encoding: str | None) -> str:
     text = UnicodeDammit(path.read_bytes(), user_encodings=encodings).unicode_markup or ""
     if "\0" in text:
         raise UserError(
-            f"{path}: not readable as text. Save it as CSV in UTF-8 or as xlsx, or give the "
-            "file's `encoding`"
+            f"{path}: not readable as text. If it has another format, give it a `name` that ends "
+            "in that, such as data.xlsx. Or save it as CSV in UTF-8, or give its `encoding`"
         )
     return text
 
 
-def read_text(path: Path, wanted: Wanted, encoding: str | None) -> pd.DataFrame:
+def read_text(path: Path, wanted: Wanted, encoding: str | None, has_header: bool) -> pd.DataFrame:
     """Return every cell, header included, split by the separator that gives the best header."""
     text = decoded(path, encoding)
 
+    def split(text: str, separator: str) -> Iterator[list[str]]:
+        lines = io.StringIO(text, newline=None)
+        return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
     def first_rows(separator: str) -> Rows:
-        lines = io.StringIO(text[: 2**22], newline=None)
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        return list(islice(reader, HEADER_WITHIN))
+        return list(islice(split(text[: 2**22], separator), HEADER_WITHIN))
 
     csv.field_size_limit(2**23)
     separator = max(SEPARATORS, key=lambda one: best_header(first_rows(one), wanted)[:2])
+    separator = separator if has_header else max(SEPARATORS, key=text.count)
     top = first_rows(separator)
+    found, _, position = best_header(top, wanted)
+    if has_header and not found and JSON.match(text):
+        raise UserError(f"{path}: it holds JSON. Give it a `name` that says so, such as data.json")
     if not any(map(any, top)):
         return pd.DataFrame()
     try:
@@ -53,7 +67,7 @@ def read_text(path: Path, wanted: Wanted, encoding: str | None) -> pd.DataFrame:
             io.BytesIO(f"{text}\n\n".encode()),
             sep=separator,
             header=None,
-            names=range(max(map(len, top)) + 1),
+            names=range(max(map(len, top if has_header else split(text, separator))) + has_header),
             index_col=False,
             dtype="category",
             na_filter=False,
@@ -62,10 +76,15 @@ def read_text(path: Path, wanted: Wanted, encoding: str | None) -> pd.DataFrame:
         )
     except pd.errors.ParserError as error:
         cause = str(error).rpartition("error: ")[2].strip()
-        raise UserError(f"{path}: a stray quote or separator breaks the table ({cause})") from None
+        why = f"a stray quote or separator breaks the table ({cause})"
+        why = NO_HEADER if has_header and is_doubtful(top[position], found) else why
+        raise UserError(f"{path}: {why}") from None
 
-    position = best_header(top, wanted)[-1]
-    _refuse_broken_rows(path, cells.iloc[position + 1 :], len(top[position]), separator)
+    if has_header:
+        body, width = cells.iloc[position + 1 :], len(top[position])
+        if is_doubtful(top[position], found) and not blank_rows(body.iloc[:, width:]).all():
+            raise UserError(f"{path}: {NO_HEADER}")
+        _refuse_broken_rows(path, body, width, separator)
     return cells
 
 

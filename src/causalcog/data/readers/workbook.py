@@ -46,7 +46,8 @@ def read_workbook(path: Path, wanted: Wanted, name: str | None) -> pd.DataFrame:
     """Return every cell of the sheet `name`, or else of the sheet with the best header."""
     with (
         warnings.catch_warnings(action="ignore"),  # of styles and extensions
-        closing(load_workbook(path, read_only=True)) as book,
+        path.open("rb") as file,  # given a path, openpyxl would go by its suffix
+        closing(load_workbook(file, read_only=True)) as book,
     ):
         sheets = {sheet.title: sheet for sheet in book.worksheets}
         if not sheets:
@@ -68,7 +69,10 @@ def _fill_formulas(rows: Rows, path: Path, name: str) -> None:
 
     This opens the file again, since openpyxl gives either formulas or their stored values.
     """
-    with closing(load_workbook(path, read_only=True, data_only=True)) as book:
+    with (
+        path.open("rb") as file,
+        closing(load_workbook(file, read_only=True, data_only=True)) as book,
+    ):
         book[name].reset_dimensions()
         for row, stored in zip(rows, book[name].iter_rows()):
             for position, cell in enumerate(stored):
