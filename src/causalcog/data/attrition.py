@@ -10,6 +10,12 @@ SHUFFLES = 4000
 COLUMNS = ["condition", "participants", "excluded", "share", "p"]
 
 
+def _levels(raw: Raw, name: str) -> pd.Series:
+    """Return a factor's words, in one spelling unless `labels` gave them several."""
+    cells = raw.text(name).astype(str)
+    return cells.where(cells.isin(raw.stated.get(name, ())), raw.words(name).astype(str))
+
+
 def exclusions_by_condition(responders: Raw, kept: Raw, between: list[str]) -> pd.DataFrame:
     """Count the excluded in each combination of the factors that vary `between` people.
 
@@ -20,12 +26,12 @@ def exclusions_by_condition(responders: Raw, kept: Raw, between: list[str]) -> p
     names = [name for name in between if name in responders]
     if not (names and gone.any()):
         return pd.DataFrame(columns=COLUMNS)
-    keys = pd.DataFrame({name: responders.words(name).astype(str) for name in names})
+    keys = pd.DataFrame({name: _levels(responders, name) for name in names})
     known = ~np.any([responders.blank(name) for name in names], axis=0)
     for name in names:  # what only the excluded have may be a slip, or their own words
-        known &= responders.convert(name, value_key, object).isin(
-            map(value_key, kept.text(name).unique())
-        )
+        people = kept.text("participant").groupby(kept.convert(name, value_key, object)).nunique()
+        shown = people.index[(people > 1) | people.index.isin(kept.named)]
+        known &= responders.convert(name, value_key, object).isin(shown)
     counts = gone[known].groupby([keys[name][known] for name in names]).agg(["size", "sum"])
     people, excluded = counts["size"].to_numpy(), counts["sum"].to_numpy()
     shuffled = np.random.default_rng(0).multivariate_hypergeometric(

@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable
 
 import pandas as pd
 
+from causalcog.data.levels import read_levels
 from causalcog.data.raw import Raw
-from causalcog.data.spelling import value_key
+from causalcog.data.spelling import as_number, value_key
 from causalcog.errors import UserError, suggestion
 from causalcog.grammar import listed
 from causalcog.study.design import Level
@@ -32,7 +33,10 @@ def read_factors(raw: Raw, study: Sources, read_already: Iterable[str]) -> dict[
             )
     for name in names:
         raw.require(name)
-    return {name + "_level" * (name in RESERVED): sorted_levels(raw.words(name)) for name in names}
+    return {
+        name + "_level" * (name in RESERVED): sorted_levels(read_levels(raw, name))
+        for name in names
+    }
 
 
 def sorted_levels(words: pd.Series) -> pd.Series:
@@ -58,7 +62,9 @@ def levels_in_order(column: pd.Series, study: Sources) -> list[Level]:
 
     def place(level: str) -> tuple:
         key = value_key(level)
-        return stated.index(key) if key in stated else len(stated), _natural_key(level.casefold())
+        number = as_number(level.removesuffix("%"))
+        by_size = (1, _natural_key(level.casefold())) if number is None else (0, number)
+        return stated.index(key) if key in stated else len(stated), by_size, level
 
     return sorted(column.unique(), key=place)
 

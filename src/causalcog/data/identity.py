@@ -5,9 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 
+from causalcog.data.describe import AGE, OLDEST
 from causalcog.data.extract import DIGEST, ROW, SELECTED
 from causalcog.data.raw import Raw
-from causalcog.data.spelling import value_key
+from causalcog.data.spelling import as_number, value_key
 from causalcog.grammar import counted
 from causalcog.study.sources import Sources
 from causalcog.tables import map_distinct
@@ -54,6 +55,24 @@ def _require_agreement(rows: Raw, person: pd.Series, study: Sources) -> None:
             person.isin(differs.index[differs]) & ~rows.text("participant").duplicated(),
             f"is spelled almost like another id, but their {name} differs. Give two people "
             "distinct ids, and one person one",
+        )
+
+
+def refuse_two_ages(people: Raw, study: Sources) -> None:
+    """Flag an id whose ages are more than a year apart, which is probably two people."""
+    columns = study.describe | {name: name for name in study.covariates}
+    for variable, name in columns.items():
+        if not AGE.search(variable) or re.search("(?i)month|week|day", variable + name):
+            continue
+        ages = people.convert(name, as_number).mask(people.blank(name))
+        by_person = ages.where(ages.between(0, OLDEST)).groupby(people.text("participant"))
+        apart = by_person.transform("max") - by_person.transform("min") > 1
+        people.flag(
+            "participant",
+            apart & ~people.text("participant").duplicated() & (apart.cumsum() <= 1),
+            "has ages more than a year apart, and is probably two people. Give each an id of their "
+            "own, such as by adding their group to it in `prepare`. If it is one person, keep one "
+            "age, or call it something else in the study file",
         )
 
 

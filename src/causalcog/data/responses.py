@@ -5,7 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from causalcog.data.extract import PREVIEW, SELECTED
 from causalcog.data.factors import levels_in_order, sorted_levels
+from causalcog.data.levels import read_levels
 from causalcog.data.raw import Raw
 from causalcog.data.scales import on_unit_scale
 from causalcog.data.spelling import as_number, value_key
@@ -25,17 +27,36 @@ def _on_points(values: np.ndarray, points: float) -> bool:
     return points == round(points) and bool((np.abs(steps - steps.round()) < 0.02).all())
 
 
+def _is_choice(raw: Raw, study: Sources, name: str) -> bool:
+    """Say whether a response is said to be a choice, or else is mostly words."""
+    if name in (*RATINGS, *study.scales, "choice") or study.responses.get(name):
+        return not study.reads_numbers(name) and name not in RATINGS
+    numbers = raw.convert(name, lambda cell: as_number(cell.removesuffix("%")))[~raw.blank(name)]
+    return bool(numbers.isna().mean() > 0.5)
+
+
+def flag_null_options(raw: Raw, study: Sources) -> None:
+    """Flag a choice of null or N/A, which may be an option or may be no answer."""
+    for name in {"choice", *study.responses} & set(raw.cells) - raw.ignored:
+        if _is_choice(raw, study, name):
+            doubtful = raw.matches(name, ["null", "N/A"]) & ~raw.matches(
+                name, raw.missing_codes(name)
+            )
+            why = (
+                "may be an option. If so, rename it under `labels`; if not, list it under `missing`"
+            )
+            raw.flag(name, doubtful & raw.cells[SELECTED] & ~raw.cells[PREVIEW], why)
+
+
 def read_response(raw: Raw, study: Sources, name: str, variables: Iterable[str] = ()) -> pd.Series:
     """Return a rating from 0 to 1 or, if it is said to be a choice or is mostly words, its options.
 
     An option that names one of the `variables` of a structure takes that spelling.
     """
-    stated = study.responses.get(name)
-    unknown = name not in (*RATINGS, *study.scales) and not stated
-    numbers = raw.convert(name, lambda cell: as_number(cell.removesuffix("%")))[~raw.blank(name)]
-    worded = unknown and numbers.isna().mean() > 0.5
-    if name == "choice" or stated == "choice" or worded:
-        options = sorted_levels(respelled(raw, name, variables)).rename(name)
+    if _is_choice(raw, study, name):
+        options = sorted_levels(
+            respelled(read_levels(raw, name, is_answer=True), variables)
+        ).rename(name)
         answers = options.cat.reorder_categories(levels_in_order(options.dropna(), study))
     else:
         answers = on_unit_scale(raw, name, study.scales.get(name)).rename(name)
@@ -48,10 +69,10 @@ def read_response(raw: Raw, study: Sources, name: str, variables: Iterable[str] 
     return answers
 
 
-def respelled(raw: Raw, name: str, variables: Iterable[str]) -> pd.Series:
+def respelled(words: pd.Series, variables: Iterable[str]) -> pd.Series:
     """Return a column's words, with any of the `variables` spelled as the equations spell it."""
     spelled = {value_key(one): one for one in variables} | {one: one for one in variables}
-    words = raw.words(name).astype(object).mask(raw.blank(name))
+    words = words.astype(object)
     return words.map(
         {
             one: spelled.get(one) or spelled.get(value_key(one), one)

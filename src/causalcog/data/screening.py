@@ -13,8 +13,9 @@ from causalcog.data.covariates import read_covariate
 from causalcog.data.describe import describe
 from causalcog.data.exclusions import exclude
 from causalcog.data.factors import tied_columns, within_people
-from causalcog.data.identity import refuse_pasted_rows
-from causalcog.data.raw import Raw
+from causalcog.data.identity import refuse_pasted_rows, refuse_two_ages
+from causalcog.data.raw import Raw, alias
+from causalcog.data.responses import flag_null_options
 from causalcog.files import sha256, with_journals
 from causalcog.side_files import files_opened
 from causalcog.study.design import Design
@@ -56,6 +57,11 @@ class Screened:
         trials = trials.assign(**{name: read_covariate(raw, self.people, name) for name in numbers})
         raw.stop_if_problems()
         design.covariates = study.covariates
+        design.codes = {
+            name: dict(zip(raw.text(alias(name)), trials[name].astype(str)))
+            for name in design.factors
+            if alias(name) in raw
+        }
         design.within = within_people(trials, design.factors, study)
         design.tied = tied_columns(trials, design.factors, [*study.factors, *design.conditions])
         design.vignettes = (
@@ -69,7 +75,7 @@ class Screened:
             "demographics": describe(self.people, study),
             "exclusions_by_condition": exclusions_by_condition(self.responders, raw, between),
             "sample": pd.DataFrame({**self.totals, **facts}.items(), columns=["quantity", "value"]),
-            "notes": pd.DataFrame({"note": self.raw.notes}, dtype=str),
+            "notes": pd.DataFrame({"note": list(dict.fromkeys(self.raw.notes))}, dtype=str),
             "inputs": self.inputs,
         }
         return Cleaned(design, tables, {name: list(own) for name, own in self.raw.braces.items()})
@@ -103,6 +109,8 @@ def _checksums(study: Sources, paths: list[Path]) -> pd.DataFrame:
 def screen(study: Sources, paths: list[Path]) -> Screened:
     """Read a study's files from `paths`, apply its exclusions, and describe who is left."""
     raw = assemble(study, paths)
+    flag_null_options(raw, study)
     exclusions, totals, *people = exclude(raw, study)
+    refuse_two_ages(people[0], study)
     refuse_pasted_rows(raw)
     return Screened(study, raw, _checksums(study, paths), exclusions, totals, *people)

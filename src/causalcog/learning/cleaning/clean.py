@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from causalcog.data.factors import choose_factors, read_factors
+from causalcog.data.levels import read_levels
 from causalcog.data.raw import Raw
 from causalcog.data.responses import read_response, response_of
 from causalcog.data.scales import on_unit_scale
@@ -55,7 +56,8 @@ def clean(study: LearningData, paths: list[Path]) -> Cleaned:
     unpack_forced(raw)
     drop_padding(raw)
 
-    factors = read_factors(raw, study, study.layout.names)
+    factors = read_factors(raw, study, set(study.layout.names) - {"nodes", *PARAMETERS})
+    _drop_stray_condition(raw, study, factors)
     trials = pd.DataFrame({"participant": raw.text("participant")})
     trials["condition"] = _conditions(raw, study, factors)
     trials = trials.assign(**factors, set=raw.words("set"), trial=raw.numbers("trial"))
@@ -131,6 +133,22 @@ def clean(study: LearningData, paths: list[Path]) -> Cleaned:
     return screened.cleaned(trials, design, counts, {})
 
 
+def _drop_stray_condition(raw: Raw, study: LearningData, factors: dict[str, pd.Series]) -> None:
+    """Ignore a `condition` that the study never names, if it only divides the factors' groups.
+
+    Such a column is usually a number for counterbalancing.
+    """
+    if not factors or "condition" not in raw or study.conditions or study.names("condition"):
+        return
+    rows = pd.DataFrame({**factors, "condition": raw.text("condition")}).drop_duplicates()
+    if rows["condition"].is_unique and not raw.matches("condition", EVIDENCE).any():
+        raw.cells = raw.cells.drop(columns="condition")
+        raw.notes.append(
+            "The listed factors make the conditions. To use the column 'condition' too, list it "
+            "under `factors`."
+        )
+
+
 def _conditions(raw: Raw, study: LearningData, factors: dict[str, pd.Series]) -> pd.Series | str:
     """Return each row's condition: from its column, or else from the factors or the study."""
     if "condition" not in raw:
@@ -141,7 +159,7 @@ def _conditions(raw: Raw, study: LearningData, factors: dict[str, pd.Series]) ->
             return first.str.cat(others, sep=", ") if others else first
         return next(iter(study.conditions), ONE_CONDITION)
     if not study.conditions:
-        return raw.words("condition").astype(str)
+        return read_levels(raw, "condition").astype(str).fillna("")
     names = {name: name for name in study.conditions}
     return raw.choices("condition", names, ", or add it under `conditions`").fillna("")
 

@@ -71,6 +71,8 @@ def unpack_graphs(raw: Raw, candidates: list[str]) -> None:
         for why in {one for one in parsed.unique() if isinstance(one, str)}:
             raw.flag(name, parsed == why, why)
         graphs[name] = pd.factorize(parsed.map(lambda one: one if isinstance(one, tuple) else None))
+        if parsed.map(lambda one: isinstance(one, str)).any():
+            raw.stop_if_problems()  # a graph that went unread would make others seem wrong
     if not graphs:
         return
     nodes = nodes_given(raw)

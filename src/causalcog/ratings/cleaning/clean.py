@@ -11,6 +11,7 @@ from causalcog.data.factors import (
     read_factors,
     sorted_levels,
 )
+from causalcog.data.levels import read_levels
 from causalcog.data.raw import Raw
 from causalcog.data.responses import read_response, response_of
 from causalcog.data.screening import Cleaned, screen
@@ -35,7 +36,7 @@ def clean(study: RatingsData, paths: list[Path]) -> Cleaned:
     answers = _answers(raw, study)
     people = {"participant": raw.text("participant").cat.remove_unused_categories()}
     if "vignette" in raw:
-        people["vignette"] = sorted_levels(raw.words("vignette"))
+        people["vignette"] = sorted_levels(read_levels(raw, "vignette").astype(object).fillna(""))
     factors = read_factors(raw, study, [*people, *scenario])
     trials = pd.DataFrame(people | factors | scenario | answers, copy=False)
     raw.stop_if_problems()

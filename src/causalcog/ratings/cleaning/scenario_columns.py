@@ -27,7 +27,7 @@ def read_scenario(raw: Raw, study: RatingsData) -> dict[str, pd.Series]:
     elif study.structures:
         raw.problems.append("The study defines `structures`, but no file has a structure column")
     if "cause" in raw and "cause" not in raw.ignored:
-        columns["cause"] = respelled(raw, "cause", study.variables)
+        columns["cause"] = respelled(raw.words("cause").mask(raw.blank("cause")), study.variables)
         raw.require("cause")
     columns = {name: sorted_levels(words) for name, words in columns.items()}
     raw.require("structure")
