@@ -1,7 +1,5 @@
 """`causalcog new`: what it writes can be cleaned as it stands."""
 
-import sqlite3
-from contextlib import closing
 from itertools import product
 from pathlib import Path
 
@@ -9,21 +7,12 @@ import pandas as pd
 import pyreadstat
 import pytest
 import rdata
+from formats import for_r, to_sqlite
 from helpers import simulated_learning, simulated_ratings
 
 from causalcog.cleaning import clean_study
 from causalcog.commands.main import main
 from causalcog.study.load import load_study
-
-
-def to_sqlite(table, path, name="trials"):
-    with closing(sqlite3.connect(path)) as database:
-        table.to_sql(name, database, index=False)
-
-
-def for_r(table):
-    return table.astype(dict.fromkeys(table.select_dtypes("str"), "string[python]"))
-
 
 WRITERS = {
     "tsv": lambda table, path: table.to_csv(path, sep="\t", index=False),
@@ -140,3 +129,14 @@ def test_a_wide_export_with_words_of_its_own_has_its_factors_tested(name):
     found = clean_study(load_study("export.yaml"))
     assert sorted(map(len, found.design.factors.values())) == [2, 3]
     assert "5 of 18 possible trials are blank" in " ".join(found.tables["notes"]["note"])
+
+
+@pytest.mark.parametrize(
+    "answers, ours", [(["rain", "wind"] * 4, "choice"), (range(1, 9), "judgment")]
+)
+def test_ids_are_never_taken_for_answers_and_factors_are_offered(answers, ours):
+    ids = {f"{name}_id": range(8) for name in ("subject", "panel", "visit")}
+    pd.DataFrame({**ids, "group": list("aabb") * 2, "answer": answers}).to_csv("d.csv", index=False)
+    main(["new", "ratings", "d.csv"])
+    assert load_study("d.yaml").columns == {"participant": "subject_id", ours: "answer"}
+    assert '# factors: ["group"]' in Path("d.yaml").read_text()

@@ -7,45 +7,16 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from causalcog.commands.wide_columns import Family, families, structure_of
+from causalcog.commands.guesses import USUAL_NAMES, columns_of, guess_columns, guess_factors
+from causalcog.commands.wide_columns import families, structure_of
 from causalcog.data.readers.sheet import NoRows, Sheet, read_sheet
-from causalcog.data.readers.values import inner_cells
 from causalcog.data.spelling import header_key
 from causalcog.errors import UserError
 from causalcog.files import RESULTS, write_text
-from causalcog.study.columns import EXPLANATION, LAYOUTS, NODES, PARAMETERS, per_node, per_pair
+from causalcog.study.columns import EXPLANATION, LAYOUTS, PARAMETERS, per_node, per_pair
 from causalcog.study.load import matching_files
 from causalcog.study.sources import DataFile
 
-# Other names that a column often has. Recruitment ids are never offered as the participant.
-USUAL_NAMES = {
-    "participant": (
-        "responseid",
-        "participant_id",
-        "subject_id",
-        "subject",
-        "subj",
-        "id",
-        "pid",
-        "person",
-    ),
-    "judgment": ("judgement", "causal_rating", "cause", "rating"),
-    "confidence": ("conf",),
-    "p_focal": ("p_c", "pc", "prob_c", "probc", "focal"),
-    "p_alternate": ("p_a", "pa", "prob_a", "proba", "alternate"),
-    "vignette": ("scenario", "story", "item"),
-    "set": ("setindex", "block", "problem", "puzzle"),
-    "trial": ("obsindex", "trial_number"),
-    "true": ("true_graph", "graph"),
-    "response": ("belief", "chosen_graph"),
-    "forced_on": ("clicked", "intervention"),
-    **{
-        f"forced_{node}": tuple(
-            f"{word}_{node.lower()}" for word in ("do", "force", "intervene", "fixed")
-        )
-        for node in NODES
-    },
-}
 OFFERED = {
     "ratings": (
         "participant",
@@ -81,9 +52,6 @@ HINTS = {
 MAX_LISTED = 80
 ADVICE = {
     "ratings": """
-# Columns whose levels the experiment crossed.
-# factors: [norm, agent]
-
 # The ends of each scale as the file has them. Without a line, a scale runs from 0 to 1.
 # scales: {judgment: [0, 100], confidence: [1, 7], p_focal: [0, 100], p_alternate: [0, 100]}
 """,
@@ -117,35 +85,12 @@ def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def _header(sheet: Sheet) -> list[str]:
-    """Return a sheet's column names, with the keys inside its cells of JSON."""
-    header = []
-    for position, name in enumerate(sheet.names):
-        header += [name, *inner_cells(sheet.cells[position].head(200), name)] if name else []
-    return header
-
-
-def _guess_columns(kind: str, header: list[str], wide: list[Family]) -> dict[str, str]:
-    """Return the file's column, or name with braces, for each of ours that it seems to have."""
-    by_key, found = {header_key(name): name for name in header}, dict[str, str]()
-    for ours in LAYOUTS[kind].names:
-        free = {key: name for key, name in by_key.items() if name not in found.values()}
-        usual = (header_key(ours), *USUAL_NAMES.get(ours, ()))
-        if theirs := next((free[name] for name in usual if name in free), None):
-            found[ours] = theirs
-        elif pattern := next((family.pattern for family in wide if family.role == ours), None):
-            found[ours] = pattern
-    unnamed = [family for family in wide if not family.role and family.columns > 2]
-    if unnamed and not found.keys() & {"judgment", "choice"}:
-        found["judgment"] = unnamed[0].pattern
-    return found
-
-
 def template(kind: str, sheet: Sheet, name: str, path: str, table: str | None) -> str:
     """Return the text of a study file called `name`, for the `sheet` that was read from `path`."""
-    header = _header(sheet)
+    columns = columns_of(sheet)
+    header = list(columns)
     wide = families(header) if kind == "ratings" else []
-    found = _guess_columns(kind, header, wide)
+    found = guess_columns(kind, columns, wide)
     lines = [f"name: {_quoted(name)}  # results go to results/{name}/", f"kind: {kind}", "files:"]
     lines += [
         f"  - path: {_quoted(path)}  # relative to this file",
@@ -192,7 +137,17 @@ def template(kind: str, sheet: Sheet, name: str, path: str, table: str | None) -
         if labels
         else ["# labels:", f"#   {LABELS[kind]}"]
     )
-    lines += [ADVICE[kind] + SHARED_ADVICE, "# The file's columns:"]
+    factors = ", ".join(map(_quoted, guess_factors(columns, found.values())[:6]))
+    lines += [
+        "",
+        "# Columns whose levels the experiment crossed."
+        + " These have few values." * bool(factors),
+    ]
+    lines += [
+        f"# factors: [{factors or 'norm, agent'}]",
+        ADVICE[kind] + SHARED_ADVICE,
+        "# The file's columns:",
+    ]
     lines += [f"#   {_quoted(column[:100])}" for column in header[:MAX_LISTED]]
     lines += [f"#   and {len(header) - MAX_LISTED} more"] * bool(header[MAX_LISTED:])
     return "\n".join(lines) + "\n"
