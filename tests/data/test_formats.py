@@ -1,46 +1,22 @@
 """The formats that labs store, and `prepare` for the rest."""
 
 import json
-import sqlite3
-from contextlib import closing
 
 import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
-import rdata
+from formats import WRITERS, for_r, to_sqlite
 from helpers import cleaned, plain, refusal, simulated_ratings
 from rdata.conversion import convert_python_to_r_data
 from rdata.unparser import unparse_file
 
-from causalcog.data.readers import limits, records
+from causalcog.data.readers import limits, r_data
 from causalcog.files import sha256
 
-
-def to_sqlite(table, path, *names):
-    with closing(sqlite3.connect(path)) as database:
-        for name in names or ["trials"]:
-            table.to_sql(name, database, index=False)
-
-
-def for_r(table):
-    """The writer does not take pandas' own type of text."""
-    return table.astype(dict.fromkeys(table.select_dtypes("str"), "string[python]"))
-
-
-WRITERS = {
-    "json": lambda table, path: table.to_json(path, orient="records"),
-    "jsonl": lambda table, path: table.to_json(path, orient="records", lines=True),
-    "db": to_sqlite,
-    "parquet": lambda table, path: table.astype({"p_focal": np.float32}).to_parquet(path),
-    "sav": pyreadstat.write_sav,
-    "rds": lambda table, path: rdata.write_rds(path, for_r(table)),
-    "RData": lambda table, path: rdata.write_rda(path, {"trials": for_r(table), "note": "none"}),
-    "xlsx": lambda table, path: table.to_excel(path, index=False),
-}
 NAMES = {
     "json": "JSON",
-    "jsonl": "JSON Lines",
+    "jsonl": "JSON",
     "db": "SQLite",
     "parquet": "Parquet",
     "sav": "SPSS",
@@ -69,8 +45,8 @@ def test_a_damaged_file_names_its_format(tmp_path, trials, suffix):
     WRITERS[suffix](trials, path := tmp_path / f"a.{suffix}")
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2 + 7])
     message = refusal(tmp_path, files=[path.name])
-    assert "It may be damaged" in message
-    assert NAMES[suffix] in message
+    assert NAMES[suffix] in message.replace(path.name, "")
+    assert ("cut off or damaged" if "json" in suffix else "not readable as") in message
 
 
 @pytest.mark.parametrize("suffix", WRITERS)
@@ -78,7 +54,7 @@ def test_the_size_limit_holds_however_a_file_is_packed(tmp_path, suffix, monkeyp
     WRITERS[suffix](
         pd.DataFrame({"participant": "a", "p_focal": np.full(8000, 0.5)}), tmp_path / f"a.{suffix}"
     )
-    for module in (limits, records):
+    for module in (limits, r_data):
         monkeypatch.setattr(module, "MAX_BYTES", 20_000)
     assert "over the limit" in refusal(tmp_path, files=[f"a.{suffix}"])
 

@@ -1,10 +1,12 @@
 import hashlib
 
 import pytest
-from helpers import send, serving
+from formats import KEYS, LONG
+from helpers import cleaned, refusal, send, serving
 
 from causalcog.data.obtain import MIRROR, obtain
 from causalcog.errors import UserError
+from causalcog.files import sha256
 
 BODY = b"a,b\n1,2\n"
 CHECKSUM = hashlib.sha256(BODY).hexdigest()
@@ -78,3 +80,27 @@ def test_no_server_fails_without_waiting(target, monkeypatch):
     with pytest.raises(UserError, match="no answer from the server"):
         obtain(f"{address}/file.csv", CHECKSUM, target)
     assert not waits
+
+
+def test_a_mirror_finds_a_file_by_its_checksum(target, tmp_path, monkeypatch):
+    for place, body in (("study/file.csv", b"another"), ("paper/first.csv", BODY)):
+        (tmp_path / "mirror" / place).parent.mkdir(parents=True)
+        (tmp_path / "mirror" / place).write_bytes(body)
+    monkeypatch.setenv(MIRROR, str(tmp_path / "mirror"))
+    obtain("http://127.0.0.1/file.csv", CHECKSUM, target)
+    assert target.read_bytes() == BODY
+
+
+def test_names_tell_addresses_apart_and_give_their_formats(target, tmp_path):
+    LONG[:4].to_excel(tmp_path / "a.xlsx", index=False)
+    LONG[4:].to_json(tmp_path / "b.json", orient="records")
+
+    def respond(handler):
+        send(handler, (tmp_path / handler.path.split("/")[1]).read_bytes())
+
+    with serving(respond) as address:
+        names = ("a.xlsx", "b.json")
+        files = [{"url": f"{address}/{n}/download", "sha256": sha256(tmp_path / n)} for n in names]
+        assert "Give each a `name`" in refusal(tmp_path, files=files, **KEYS)
+        named = [file | {"name": name} for file, name in zip(files, names)]
+        assert len(cleaned(tmp_path, files=named, **KEYS)["clean"]) == len(LONG)

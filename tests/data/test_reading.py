@@ -16,7 +16,7 @@ from causalcog.tables import read_table, write_table
 HEADER = ["participant", "vignette", "structure", "p_focal", "p_alternate", "judgment"]
 ROWS = [
     ["Zoë", "café", "conjunctive", 0.8, 0.25, 0.5],
-    ["Zoë", "dé à coudre", "disjunctive", 0.1, 1, 0],
+    ["Zoë", "café", "disjunctive", 0.1, 1, 0],
     ["007", "café", "conjunctive", 0.1, 0.25, 0.125],
 ]
 

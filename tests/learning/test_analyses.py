@@ -10,6 +10,7 @@ from causalcog.analyses.inputs import Inputs
 from causalcog.audit.contrasts import mixed_logit_contrasts
 from causalcog.audit.nam2023 import RowBootstrap, one_trial_behind
 from causalcog.learning.analyses.learners import words as learners
+from causalcog.learning.analyses.switches import words as switch_words
 from causalcog.learning.analyses.switches.tables import switch_tables
 from causalcog.learning.learners.ideal import replay
 from causalcog.learning.measures.persistence import Responders
@@ -193,3 +194,30 @@ def test_a_learner_is_named_only_from_enough_responses(scored, best, words):
     }
     finding = next(learners.findings(Inputs(None, tables)))
     assert words in getattr(finding, "text", finding)
+
+
+@pytest.mark.parametrize(
+    "beyond, verdict", [(0.82, "goes beyond"), (-0.3, "falls short of"), (0.05, "is not clearly")]
+)
+def test_a_difference_in_switching_is_set_against_what_accuracy_gives(beyond, verdict):
+    row = {
+        "switch": "correct_to_incorrect",
+        "among": "could_switch",
+        "condition": "a",
+        "other": "b",
+    }
+    row |= {
+        "difference": 0.8,
+        "low95": 0.7,
+        "high95": 0.9,
+        "p_holm": 0.001,
+        "baseline": 0.8 - beyond,
+    }
+    row |= {
+        "beyond_difference": beyond,
+        "beyond_low95": beyond - 0.1,
+        "beyond_high95": beyond + 0.1,
+    }
+    table = pd.DataFrame([row])
+    (sentence,) = switch_words.findings({"switches": table[:0], "switch_differences": table})
+    assert f"which {verdict}" in sentence
