@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
+from causalcog.data.attrition import exclusions_by_condition
+from causalcog.data.raw import Raw
 from causalcog.errors import UserError
 from validation import designs
 from validation.designs import ASKED, LETTERS, Rng
@@ -56,11 +58,17 @@ def asked(name: str, people: int, runs: int) -> Row:
     return row
 
 
-def _nam(rng: Rng, is_within: bool) -> pd.DataFrame:
-    """Give three placebo conditions to Nam et al.'s people, or to their sets."""
+def _nam(rng: Rng, is_within: bool, people: int = 0, levels: int = 3) -> pd.DataFrame:
+    """Give placebo conditions to Nam et al.'s people, or to their sets. 0 `people` is everyone."""
     trials = trials_of("nam2023")
+    if people:
+        trials = trials[
+            trials["participant"].isin(
+                rng.choice(trials["participant"].unique(), people, replace=False)
+            )
+        ]
     unit = trials.groupby(["participant", "set"] if is_within else "participant").ngroup()
-    return trials.assign(a=LETTERS[rng.permutation(unit.max() + 1)[unit] % 3])
+    return trials.assign(a=LETTERS[rng.permutation(unit.max() + 1)[unit] % levels])
 
 
 BOTH, ACCURACIES = ("judgment", "confidence"), ("accuracy", "final_accuracy")
@@ -80,6 +88,28 @@ SCREENS: dict[str, tuple[Callable[[Rng], pd.DataFrame], tuple[str, ...]]] = {
     "Three conditions between Nam et al.'s people": (partial(_nam, is_within=False), ACCURACIES),
     "Three conditions within them": (partial(_nam, is_within=True), ACCURACIES),
 }
+
+
+def learners(is_within: bool, people: int, runs: int) -> Row:
+    """Return how often accuracy is said to differ between two placebo conditions."""
+    make = partial(_nam, is_within=is_within, people=people, levels=2)
+    found = _runs(lambda rng: asserts(answer(make(rng), "accuracy", effect="a")[0]), runs)
+    design = "within people" if is_within else "between people"
+    return {"two conditions": design, "people": people, "false positives": np.mean(found)}
+
+
+def exclusions(rates: tuple[float, float], runs: int) -> Row:
+    """Return how often a report warns of exclusions, at these rates in two groups of 200."""
+
+    def warns(rng: Rng) -> bool:
+        trials = designs.between(rng, 400)
+        chance = np.where(trials["a"] == "p", *rates) * np.where(trials["low"], 1.5, 0.5)
+        kept = trials[rng.random(400) >= chance]
+        cells = (Raw(one[["participant", "a"]].astype("category")) for one in (trials, kept))
+        table = exclusions_by_condition(next(cells), next(cells), ["a"])
+        return "Exclusions differ" in first_screen(kept, "judgment", exclusions_by_condition=table)
+
+    return {"excluded": "{:.0%} and {:.0%}".format(*rates), "warned": np.mean(_runs(warns, runs))}
 
 
 def screen(name: str, runs: int) -> Row:
@@ -179,4 +209,7 @@ def tables(runs: int) -> Iterator[tuple[str, list[Callable[[], Row]]]]:
     )
     yield "First screens", [partial(screen, name, runs) for name in SCREENS]
     yield "Power", [partial(power, kind, n, runs) for kind, one in POWERS.items() for n in one[2]]
+    sizes = [(True, 12), (True, 40), (False, 12), (False, 60)]
+    yield "Learners", [partial(learners, *one, runs) for one in sizes]
+    yield "Exclusions", [partial(exclusions, one, runs) for one in [(0.1, 0.35), (0.2, 0.2)]]
     yield "Caveats", [partial(caveat, name, runs) for name in CAVEATS]

@@ -40,10 +40,10 @@ def design_of(trials: pd.DataFrame, responses: Sequence[str]) -> Design:
     )
 
 
-def first_screen(trials: pd.DataFrame, *responses: str) -> str:
+def first_screen(trials: pd.DataFrame, *responses: str, **others: pd.DataFrame) -> str:
     """Return the sentences that lead the report of a study that asks no question."""
     design = design_of(trials, responses)
-    tables = defaultdict(pd.DataFrame, clean=trials)
+    tables = defaultdict(pd.DataFrame, clean=trials, **others)
     tables |= effects.analyse(Inputs(design, tables))
     words = ["causalcog.analyses.effects.words"]
     return Report("", Inputs(design, tables), words, {"effects": ""}).in_short()
