@@ -31,7 +31,7 @@ PREVENTION = {
 @pytest.mark.parametrize(
     ("name", "file", "keys", "first_words"),
     [
-        ("partial_causation", "export.csv", PARTIAL, "Structure and normality interact"),
+        ("partial_causation", "export.csv", PARTIAL, "Structure, causes and normality"),
         ("double_prevention", "exp1.csv", PREVENTION, "Story and judged interact"),
         ("kominsky2019", "study2.csv", KOMINSKY, "Structure and norm interact"),
     ],

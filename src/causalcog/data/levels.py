@@ -7,7 +7,7 @@ import pandas as pd
 
 from causalcog.data.raw import Raw
 from causalcog.data.spelling import as_number, differ_in_style, value_key
-from causalcog.grammar import counted, listed
+from causalcog.grammar import listed
 
 SHORT = 2  # characters, as in the A and a that stand for an event and its absence
 NEARLY_ALL = 0.9
@@ -29,10 +29,8 @@ def read_levels(raw: Raw, name: str, is_answer: bool = False) -> pd.Series:
     ]
     if not own or raw.text("participant").nunique() == 1:
         return words
-    raw.notes.append(
-        f"{name} has {counted(len(own), 'value')} that one person alone gave. Such values are "
-        "counted and not shown, unless `labels` lists them."
-    )
+    why = "is what one person alone gave, so it is counted and not shown unless `labels` lists it"
+    raw.note(name, words.isin(own), why)
     ours = {word: OTHER if is_answer else f"unnamed {n}" for n, word in enumerate(own, 1)}
     return words.map(lambda word: ours.get(word, word)).astype("category")
 

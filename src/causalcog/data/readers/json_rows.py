@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ RARE = 0.01  # of the rows
 
 def values_in(path: Path, text: str) -> Iterator[Any]:
     """Yield the JSON values that follow one another in a text, as in JSON Lines."""
-    decoder, position = json.JSONDecoder(parse_constant=lambda _: None), 0
+    decoder, position = json.JSONDecoder(parse_constant={"Infinity": inf, "-Infinity": -inf}.get), 0
     while start := START.search(text, position):
         try:
             value, position = decoder.raw_decode(text, start.start())
@@ -51,7 +52,7 @@ def _rows(value: Any, wanted: Wanted) -> list:
 
 
 def table_of(path: Path, values: list, wanted: Wanted, keep_all: bool) -> pd.DataFrame:
-    """Return the rows in these JSON values. A null is None, and a key that a row lacks is NaN.
+    """Return the rows in these JSON values. A null is None, and an absent key is NaN.
 
     Unless `keep_all`, a large table leaves out the rare keys that are not `wanted`.
     """
