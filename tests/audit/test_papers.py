@@ -78,6 +78,7 @@ def test_nams_learners(papers):
         "win_stay_lose_sample": -21209.7,
     }
     assert found[list(single)].to_dict() == pytest.approx(single, abs=1)
+    assert found["edge_by_edge"] == pytest.approx(-15493, abs=2)
     # These have several modes, so a higher value is no fault.
     several = {"rational": -25564.8, "neuraths_ship": -15045.6, "forgetful_conservative": -15639.9}
     assert (found[list(several)] > pd.Series(several) - 1).all()

@@ -26,6 +26,8 @@ TESTED = {
 }
 LEARNERS = {(one.task, one.name): one for one in with_own_learners({})}
 VALUES = {
+    "keep": 0.4,
+    "noise": 0.3,
     "theta": 15,
     "rho": 0.6,
     "lambda_": 2,
@@ -116,7 +118,19 @@ def forgetful(history, row, rng):
     return rng.choice(25, p=softmax(VALUES["beta"] * belief / belief.sum()))
 
 
+def edge_by_edge(history, row, rng):
+    while True:
+        states = SPACE.states[history.previous[row]].copy()
+        for pair in np.flatnonzero(rng.random(3) >= VALUES["keep"]):
+            drawn = SPACE.states[rng.choice(25, p=history.posterior[row]), pair]
+            states[pair] = rng.integers(3) if rng.random() < VALUES["noise"] else drawn
+        if SPACE.numbers[*states] >= 0:
+            return SPACE.numbers[*states]
+
+
 PROCESSES = {
+    "edge_by_edge": edge_by_edge,
+    "posterior_sampling": lambda history, row, rng: rng.choice(25, p=history.posterior[row]),
     "neuraths_ship": ship,
     "random_edits": lambda *given: ship(*given, omega=0),
     "simple_endorser": endorser,

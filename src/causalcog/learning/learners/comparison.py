@@ -89,6 +89,8 @@ class LearnerComparison:
         trials = trials.assign(held=held, tested=chose_tests(trials))[held != ""]
         examples = _histories(_example_sets(trials))
         large = trials[node_counts(trials) > MOST_AFFORDABLE_NODES]
+        asked_for = (one for one in learners if one.name in wanted and one.simpler)
+        wanted = [*wanted, *(one.simpler for one in asked_for if one.reason_to_leave_out(examples))]
         kept, left_out = [], {}
         for one in learners:
             if one.name not in wanted or (one.task == "test" and not trials["tested"].any()):

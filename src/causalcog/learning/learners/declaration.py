@@ -58,6 +58,7 @@ class Learner:
     prior: Mapping[str, tuple[np.ndarray, np.ndarray]] | None = None
     # Why the learner cannot be applied to a history. One such history rules it out for the study.
     why_never: Callable[[History], str | None] = lambda history: None
+    simpler: str = ""  # the learner that it is the same as, in a study that it is left out of
 
     @property
     def name(self) -> str:

@@ -9,6 +9,7 @@ from causalcog.learning.devices.graphs import to_states
 from causalcog.learning.learners.declaration import Learner, Parameter
 from causalcog.learning.learners.edits import after_poisson_steps, walks
 from causalcog.learning.learners.history import History
+from causalcog.learning.measures.responses import with_lapses
 
 
 def baseline(history: History) -> np.ndarray:
@@ -24,6 +25,22 @@ def stay(history: History) -> np.ndarray:
 def rational(history: History, theta: np.ndarray) -> np.ndarray:
     """Answer by a softmax of the ideal learner's posterior, with inverse temperature `theta`."""
     return history.softmax(theta * history.posterior)
+
+
+def posterior_sampling(history: History) -> np.ndarray:
+    """Draw a graph from the ideal learner's posterior."""
+    return history.pick(history.posterior)
+
+
+def edge_by_edge(history: History, keep: np.ndarray, noise: np.ndarray) -> np.ndarray:
+    """Keep each pair's last state with chance `keep`, or draw it from the posterior's marginal.
+
+    A share `noise` of those draws are guesses. A graph with a loop is drawn again.
+    """
+    states = history.devices.indicators
+    marginals = history.once("marginals", lambda: history.posterior @ states)
+    chances = keep * states[history.previous] + (1 - keep) * with_lapses(marginals, noise)
+    return history.softmax(np.log(chances.clip(1e-300)) @ states.T)
 
 
 def win_stay_lose_sample(history: History) -> np.ndarray:
@@ -115,6 +132,12 @@ def _needs_interventions(history: History) -> str | None:
     return None if seen else "it needs interventions with seen outcomes"
 
 
+def _needs_a_graph_to_keep(history: History) -> str | None:
+    if history.trial.max() > 1 or history.candidates[:, -1].any():
+        return None
+    return "nobody has an answer to stay with, which makes it posterior sampling"
+
+
 def needs_several_trials(history: History) -> str | None:
     """Return the reason to leave a learner out if no set has a second trial, or else None."""
     return None if history.trial.max() > 1 else "it needs several trials in a set"
@@ -125,7 +148,15 @@ LEARNERS = [
     Learner(baseline, {}, lapse=False),
     Learner(stay, {}, why_not=needs_several_trials),
     Learner(rational, {"theta": Parameter(0, 1000, (1, 4, 12, 35, 100, 300, 900))}, costly=True),
-    Learner(win_stay_lose_sample, {}),
+    Learner(posterior_sampling, {}),
+    Learner(win_stay_lose_sample, {}, why_not=_needs_a_graph_to_keep, simpler="posterior_sampling"),
+    Learner(
+        edge_by_edge,
+        {"keep": Parameter(0, 1, (0.4,)), "noise": Parameter(0, 1, (0.1, 0.5, 0.9))},
+        lapse=False,
+        costly=True,
+        why_never=_needs_every_graph,
+    ),
     Learner(
         simple_endorser,
         {"rho": Parameter(0, 1, (0.5,))},

@@ -20,26 +20,32 @@ ENOUGH_TRIALS = 8  # with fewer, BIC charges under 2 for a parameter, which chan
 
 
 def _winner_sentence(learners: pd.DataFrame, what: str) -> str:
-    """Say which learner describes the most people, and whether it clearly beats the next."""
+    """Say which learner describes the most people, how clearly, and which has the least BIC."""
     rows = learners.sort_values("best_for", ascending=False, kind="stable")
     winner, most, total = rows.iloc[0][["model", "best_for", "participants"]]
     people = counted(total, "participant")
     text = f"{label(winner)} best describes the {what} of {_people(most)} of {people}"
-    if len(rows) > 1 and (second := rows["best_for"].iloc[1]):
+    if second := rows["best_for"].iloc[1]:
         # The sign test, among those whom either describes.
         clear = 2 * bdtr(round(second), round(most + second), 0.5) < 0.05
         tied = rows["model"][1:][np.isclose(rows["best_for"][1:], second)]
         runner_up = label(tied.iloc[0]) if len(tied) == 1 else f"each of {len(tied)} others"
         text += f", {'clearly' if clear else 'which is not clearly'} more than the "
         text += f"{_people(second)} for {runner_up}"
-    return f"{text}."
+    least, following = learners.nsmallest(2, "bic").itertuples()
+    return (
+        f"{text}. Summed over people, BIC is least for {label(least.model)}, by "
+        f"{following.bic - least.bic:,.0f}."
+    )
 
 
 def findings(inputs: Inputs) -> Findings:
     """Yield the best learner for each task, unless trials are too few, and then the caveats."""
     scored = inputs["learners_by_participant"].groupby("task")["trials"].median()
     for task, rows in inputs["learners"].groupby("task"):
-        if scored[task] < ENOUGH_TRIALS:
+        if len(rows) == 1:
+            yield f"Only one learner was fitted to people's {TASKS[task]}, so none is named."
+        elif scored[task] < ENOUGH_TRIALS:
             yield (
                 f"People's {TASKS[task]} are too few to tell learners apart: the median person "
                 f"has {scored[task]:g} that could be scored."
@@ -47,7 +53,8 @@ def findings(inputs: Inputs) -> Findings:
         else:
             yield Headline(Place.LEARNERS, _winner_sentence(rows, TASKS[task]))
     yield (
-        "A count means little where learners mimic one another, which the target `recovery` shows."
+        "A count is no prevalence: learners mimic one another, so even a true one takes only some "
+        "of its people. The target `recovery` shows how many."
     )
     for why, rows in inputs["learners_left_out"].groupby("reason", sort=False):
         yield f"Not fitted, since {why}: {'; '.join(rows['model'].map(label))}."
