@@ -126,9 +126,9 @@ def test_choices_among_causes_in_several_worlds():
 def test_verdicts_by_hand():
     wobble = np.tile([0.1, -0.1], 50)  # a lead with this in it has a standard error of 1
 
-    def judged(*leads, flat=-20, names="abc"):
+    def judged(*leads, evidence=True, names="abc"):
         scores = np.array([np.full(100, lead / 100) + wobble * size for lead, size in leads])
-        return list(verdicts(list(names), scores, np.full(100, flat / 100)))
+        return list(verdicts(list(names), scores, np.full(len(leads), evidence)))
 
     assert judged((0, 0), (-5, 1), (-9, 1)) == ["best", "worse", "worse"]
     assert judged((0, 0), (-3, 1), (-9, 1)) == ["tied", "tied", "worse"]  # under 4
@@ -142,7 +142,7 @@ def test_verdicts_by_hand():
         "tied",
         "worse",
     ]  # its own other measure
-    assert judged((0, 0), (-5, 1), (-9, 1), flat=-3) == ["no_evidence"] * 3
+    assert judged((0, 0), (-5, 1), (-9, 1), evidence=False) == ["no_evidence"] * 3
 
 
 def test_the_true_theory_and_its_stability_are_found(tmp_path):

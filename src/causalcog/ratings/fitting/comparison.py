@@ -63,6 +63,13 @@ class FittedTheory:
     converged: np.ndarray = field(default_factory=NO_VALUES)  # by dataset, whole and in every fold
     stability_is_moot: bool = False  # it would only rescale the predictions, so it was not fitted
 
+    @cached_property
+    def grid(self) -> dict[str, np.ndarray]:
+        """Its predictions of each response at a few fixed parameters, as (points, rows)."""
+        assert self.model.predictor
+        values = self.model.predictor(self.model.predictor.starts())[0]
+        return dict(zip(self.model.task.answers, values.swapaxes(0, 1)))
+
 
 class TheoryComparison:
     """Fits and cross-validates theories on one task.
@@ -199,23 +206,19 @@ def total_difference(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return (a - b).sum(axis=-1), (a - b).std(axis=-1, ddof=1) * np.sqrt(a.shape[-1])
 
 
-def verdicts(names: Sequence[str], scores: np.ndarray, flat: np.ndarray) -> np.ndarray:
+def verdicts(names: Sequence[str], scores: np.ndarray, has_evidence: np.ndarray) -> np.ndarray:
     """Return each theory's verdict: "best", "tied", "worse" or "no_evidence".
 
-    `scores` holds held-out log likelihoods as (theories, people), and `flat` holds each person's
-    under the reference that ignores the conditions.
+    `scores` holds held-out log likelihoods as (theories, people), and `has_evidence` says which
+    theories the answers clearly follow.
     """
-
-    def beats(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        difference, se = total_difference(a, b)
-        return difference > np.maximum(2 * se, CLEAR_LEAD)
-
     top = int(scores.sum(axis=1).argmax())
-    beaten = beats(scores[top], scores)
+    difference, se = total_difference(scores[top], scores)
+    beaten = difference > np.maximum(2 * se, CLEAR_LEAD)
     rivals = np.array(names) != names[top]  # the same theory under another measure is no rival
     verdict = np.where(beaten, "worse", "tied").astype(object)
-    if beaten[rivals].all() and beats(scores[top], flat):
+    if beaten[rivals].all() and has_evidence[top]:
         verdict[top] = "best"
-    if not beats(scores, flat).any():
+    if not has_evidence.any():
         verdict[:] = "no_evidence"
     return verdict

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from numpy.polynomial import Polynomial
 from scipy import sparse
 from scipy.linalg import null_space
 
@@ -10,6 +11,7 @@ from causalcog.ratings.fitting.links import Choice
 from causalcog.stats.clustered import Means
 
 MAX_GROUPS, FEW_PEOPLE = 250, 5
+ENOUGH_TO_BEND = 6  # different predictions
 
 
 class RawMeans:
@@ -53,21 +55,36 @@ class RawMeans:
         )
 
     def p_misfit(self, predicted: np.ndarray, slopes: np.ndarray) -> float:
-        """Return the p value of the means' departure from a straight line in the predicted means.
+        """Return the p value of the means' departure from a line in the predicted means.
 
-        `slopes` is (rows, parameters), and allows for the parameters that were fitted. The result
-        is NaN if that leaves nothing to test.
+        `slopes` is (rows, parameters), and allows for the parameters that were fitted, unless that
+        leaves nothing to test. The result is NaN if the line alone leaves nothing.
         """
-        line = np.column_stack([np.ones(len(predicted)), predicted, slopes])
-        free = (self.pooling @ line)[self.usable]
-        sizes = np.linalg.norm(free, axis=0)
-        directions = free[:, sizes > 1e-7] / sizes[sizes > 1e-7]
-        across = null_space(directions.T, rcond=1e-5).T if len(free) else free
+        line = np.column_stack([np.ones(len(predicted)), predicted, predicted**2])
+        line = line if self._may_bend(predicted) else line[:, :2]
+        across = self._across(np.hstack([line, slopes]))
+        # Bounded parameters cannot reach every pattern, so there may be misfit all the same.
+        across = across if len(across) else self._across(line)
         if not len(across):
             return np.nan
         contrasts = np.zeros((len(across), len(self.usable)))
         contrasts[:, self.usable] = across
         return self.means.test(contrasts).p
+
+    def _may_bend(self, predicted: np.ndarray) -> bool:
+        """Say whether to allow for a curve, as a ceiling gives. One that turns hides misfit."""
+        x = (self.pooling @ predicted)[self.usable]
+        if len(np.unique(x.round(4))) < ENOUGH_TO_BEND:
+            return False
+        curve = Polynomial.fit(x, self.means.mean[self.usable], 2)
+        return bool((curve.deriv()(np.array([x.min(), x.max()])) > 0).all())
+
+    def _across(self, columns: np.ndarray) -> np.ndarray:
+        """Return the contrasts of the usable means that these (rows, terms) cannot account for."""
+        free = (self.pooling @ columns)[self.usable]
+        sizes = np.linalg.norm(free, axis=0)
+        directions = free[:, sizes > 1e-7] / sizes[sizes > 1e-7]
+        return null_space(directions.T, rcond=1e-5).T if len(free) else free
 
     def explained(self, predicted: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """Return the share of the variation between conditions, less its noise, that a line in each

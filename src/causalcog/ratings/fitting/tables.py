@@ -16,6 +16,7 @@ from causalcog.ratings.fitting.comparison import (
     total_difference,
     verdicts,
 )
+from causalcog.ratings.fitting.evidence import have_evidence
 from causalcog.ratings.fitting.misfit import RawMeans
 from causalcog.ratings.fitting.predictor import MAX_STABILITY, Predictor
 from causalcog.stats.bootstrap import percentile_intervals
@@ -44,7 +45,7 @@ def theory_tables(
     trials: pd.DataFrame, design: Design, rules: ComparisonSettings, rng: np.random.Generator
 ) -> dict[str, pd.DataFrame]:
     """Fit and compare the theories. Return the tables `theories`, `theory_parameters`,
-    `theory_means` and `theory_explained`, or those of them that have rows."""
+    `theory_fitted`, `theory_means` and `theory_explained`, or those of them that have rows."""
     parts: dict[str, list[pd.DataFrame]] = {}
     for task in tasks(trials, design, rules.structures, rules.theory_fit):
         comparison = TheoryComparison(task, rules, rng)
@@ -101,9 +102,10 @@ def _scores(
         )
         if fitted:
             theirs = held[: len(fitted)]
-            table["verdict"] = pd.Series(
-                verdicts([fit.name for fit in fitted], theirs, held[len(fitted)])
-            )
+            answers = {name: raw[name].answers for name in names}
+            everyone = np.ones(answered.max() + 1, dtype=bool)
+            evidence = have_evidence(answers, [fit.grid for fit in fitted], everyone)
+            table["verdict"] = pd.Series(verdicts([fit.name for fit in fitted], theirs, evidence))
             table["elpd_difference"], table["se"] = total_difference(
                 held, theirs[theirs.sum(axis=1).argmax()]
             )
@@ -149,6 +151,9 @@ def _estimates(
             refits, converged = fit.model.refit(x, comparison.whole, resamples)
             x = np.vstack([x, refits[converged]])
         yield "theory_parameters", _parameters(fit, predictor, x, overall["response"].iloc[0])
+        if "choice" not in raw:
+            means = {name: one.mean[0] for name, one in fit.model.distributions(x[:1]).items()}
+            yield "theory_fitted", comparison.task.rows.assign(model=fit.name, **means)
         if place == 0:
             kept = np.vstack([np.ones(people), weights[converged]])
             yield from _against_means(fit, x, kept, raw, comparison.task.rows)

@@ -12,6 +12,7 @@ from causalcog.progress import Progress
 from causalcog.ratings.cleaning.scenario_columns import offered
 from causalcog.ratings.fitting.answers import tasks
 from causalcog.ratings.fitting.comparison import ComparisonSettings, TheoryComparison, verdicts
+from causalcog.ratings.fitting.evidence import have_evidence
 from causalcog.ratings.simulation.raters import rate, theory_latents
 from causalcog.stats.clustered import wilson
 from causalcog.stats.conditions import Conditions
@@ -94,7 +95,7 @@ def _outcomes(
     comparison = TheoryComparison(task, fitting, rng, np.arange(task.people) // people)
     measure = MAIN_MEASURE.get(list(task.answers)[-1], "mean")  # choices follow the mean
     fits = [fit for fit in comparison.theories([measure]) if not fit.note]
-    scores = np.array([sum(fit.held_out.values()) for fit in [*fits, comparison.flat]])
+    scores = np.array([sum(fit.held_out.values()) for fit in fits]).reshape(-1, task.people)
     for dataset, held_out in enumerate(np.hsplit(scores, task.people // people)):
         usable = [
             n
@@ -102,11 +103,11 @@ def _outcomes(
             if fit.converged[dataset] and np.isfinite(held_out[n]).all()
         ]
         names = [fits[n].name for n in usable]
-        found = (
-            dict(zip(names, verdicts(names, held_out[usable], held_out[-1])))
-            if truth in names
-            else {}
-        )
+        found = {}
+        if truth in names:
+            grids = [fits[n].grid for n in usable]
+            evidence = have_evidence(task.answers, grids, comparison.dataset == dataset)
+            found = dict(zip(names, verdicts(names, held_out[usable], evidence)))
         best = [name for name, verdict in found.items() if verdict == "best"]
         yield best[0] if best else UNDECIDED[found.get(truth)]
 

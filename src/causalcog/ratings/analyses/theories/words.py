@@ -61,6 +61,8 @@ def findings(inputs: Inputs) -> Findings:
     """Yield the verdict for each response, the top theory's fit and stability, and which theories
     were left out."""
     responses = list(inputs["theories"]["response"].unique())
+    scored_names = inputs["theories"].query("note == ''")["model"]
+    unscored = set(inputs["theories"]["model"]) - set(scored_names)
     for response in sorted(responses, key=lambda name: name != "both"):
         rows, what = ranked_theories(inputs, response), WHAT.get(response, response)
         if rows.empty:
@@ -69,8 +71,9 @@ def findings(inputs: Inputs) -> Findings:
         text = _verdict(rows, what)
         main = response in ("both", "choice") or "both" not in responses
         if all_misfit := (rows["p_misfit"] < ALPHA).all():  # never so if one is untested, as NaN
+            scored = " that could be scored" * bool(unscored)
             text = (
-                f"No theory accounts for {what}: each misfits the condition means "
+                f"No theory{scored} accounts for {what}: each misfits the condition means "
                 f"({p_value(rows['p_misfit'].max())} at best)"
             ) + (f". Of those tried, {text}" if main else "")
         text = f"{text[0].upper()}{text[1:]}."
@@ -87,7 +90,8 @@ def findings(inputs: Inputs) -> Findings:
             for theory, measure in zip(rows["model"], rows["measure"])
         )
         reason = f"is {note}" if note.startswith("undefined") else note
-        yield f"Left out of the comparison, since it {reason}: {listed(names)}."
+        text = f"Left out of the comparison, since it {reason}: {listed(names)}."
+        yield Headline(Place.THEORY_VERDICT, text) if unscored & set(rows["model"]) else text
         if note == "did not converge":
             yield Caution(words="a theory's fit did not converge")
 
@@ -146,6 +150,8 @@ def methods(inputs: Inputs) -> str:
         f"prediction ({likelihoods}){', and with ' * bool(extras)}{' and '.join(extras)}. "
         f"Fits were scored by {FOLDS}-fold cross-validation over participants. "
         "One beat another if it led by over two standard errors and over 4 in log likelihood. "
+        "Evidence for a theory was a slope on its predictions at fixed parameters, clustered by "
+        "participant and with Holm's correction over all theories. "
         "Misfit was tested on the raw condition means, and intervals for parameters are from "
         f"{REFITS} resamples of participants."
     )
