@@ -109,6 +109,7 @@ rule theories:
         PLAN.files_under("models"),
     output:
         update(tables("theories", "theory_parameters", "theory_explained", "theory_means")),
+        update(tables("theory_fitted")),
         outcomes=outcomes("theories"),
     log:
         log_of("theories"),
@@ -128,3 +129,24 @@ rule theories:
         seed=PLAN.config.seed,
     script:
         "../scripts/theories.py"
+
+
+rule theory_effects:
+    """Which of the study's effects each fitted theory gets right."""
+    input:
+        stamp("theory_effects"),
+        TRIALS,
+        DESIGN,
+        tables("theory_fitted", "effects"),
+    output:
+        update(tables("theory_effects")),
+        outcomes=outcomes("theory_effects"),
+    log:
+        log_of("theory_effects"),
+    wildcard_constraints:
+        study=PLAN.named("ratings"),
+    localrule: True
+    params:
+        questions=key("questions"),
+    script:
+        "../scripts/theory_effects.py"

@@ -3,7 +3,7 @@ ANALYSED = [
     *CLEANED,
     *map(str, rules.effects.output),
     when("questions", rules.questions.output),
-    when("theories", rules.theories.output),
+    when("theories", rules.theories.output, rules.theory_effects.output),
     when("theories predictions", rules.predictions.output, rules.correlations.output),
     when("surfaces", rules.surfaces.output),
     when("learning", rules.replay.output, rules.analyses.output),

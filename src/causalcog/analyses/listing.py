@@ -10,6 +10,7 @@ ANALYSES = {
     "ratings": [
         "analyses.questions",
         "ratings.analyses.theories",
+        "ratings.analyses.theory_effects",
         "analyses.effects",
         "ratings.analyses.predictions",
         "ratings.analyses.surfaces",

@@ -53,8 +53,8 @@ def compare_theories(
     `seed` is the random seed. The tables are those that a run with that seed would give.
     `keys` are those of a study file, with a file's `constants` and `rows`.
 
-    Return the tables `theories`, `theory_parameters`, `theory_explained` and `theory_means`, by
-    name.
+    Return the tables `theories`, `theory_parameters`, `theory_explained`, `theory_means` and
+    `theory_fitted`, by name.
     """
     study, cleaned = _cleaned(data, "ratings", keys)
     cleaned.design.require("theories")

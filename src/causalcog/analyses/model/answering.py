@@ -48,6 +48,11 @@ def _in_words(levels: Levels) -> str:
     return listed(settings) if settings else ""
 
 
+def _weights(query: Query, cells: Cells) -> np.ndarray:
+    """Return a query's contrasts as weights over the conditions."""
+    return (np.array([query.weights]) if query.weights else cells.differences) @ cells.averages
+
+
 class Answerer:
     """Answers queries about one table of trials, and fits each model that they need only once."""
 
@@ -103,6 +108,11 @@ class Answerer:
             (model, cells) if cells and all(cells.levels[n] == stated[n] for n in stated) else None
         )
 
+    def estimate(self, query: Query) -> float:
+        """Return the estimate alone, of a query that is one contrast and that has an answer."""
+        model, cells = self.locate(query)  # type: ignore[misc]
+        return (model.contrasts(_weights(query, cells)) @ model.fit.coefficients).item()
+
     def answer(self, query: Query, vignette: str | None = None) -> dict[str, Any]:
         """Return the test of a query, with the `COLUMNS` that apply to it."""
         outside = {name: own for name, own in query.levels.items() if name not in query.factors}
@@ -114,9 +124,7 @@ class Answerer:
         if not (found := self.locate(query, vignette)):
             return row | {"p": np.nan, "note": EMPTY}
         model, cells = found
-        weights = (
-            np.array([query.weights]) if query.weights else cells.differences
-        ) @ cells.averages
+        weights = _weights(query, cells)
         contrasts, used = model.contrasts(weights), cells.averages.any(axis=0)
         if np.isnan((test := model.test(contrasts)).p):
             return row | {"p": np.nan, "note": TOO_FEW}
