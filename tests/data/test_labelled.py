@@ -145,3 +145,42 @@ def test_odd_columns_and_objects_in_an_r_file_spoil_nothing(tmp_path, prepared):
     assert set(quick["clean"]["participant"]) == {"a", "b"}
     assert quick["clean"]["z"][0] == pytest.approx(-2 / TABLE["judgment"].std())
     assert "is an R object" in refusal(tmp_path, **keys, covariates=["helper"])
+
+
+def test_true_goes_by_the_label_where_the_code_1_means_no(tmp_path):
+    files = sav(tmp_path, TABLE.assign(ok=[1.0] * 2 + [2.0] * 6), {"ok": {1: "No", 2: "Yes"}})
+    tables = cleaned(tmp_path, **files, **KEYS, keep=[{"column": "ok", "is": True}])
+    assert set(tables["clean"]["participant"]) == set("bcd")
+
+
+RENAMED = "t[['participant', 'norm', 'judgment']].rename(columns={'judgment': 'q'})"
+
+
+@pytest.mark.parametrize("label", ["0", "0=never", "Never (0)", "\N{MINUS SIGN}3"])
+def test_numbers_on_only_the_ends_never_mix_with_the_codes_between(tmp_path, label):
+    labels = {"judgment": {1: label}}
+    assert "disagree" in refusal(tmp_path, **sav(tmp_path, labels=labels), **KEYS)
+    files = sav(tmp_path, labels=labels, prepare=RENAMED)
+    assert "disagree" in refusal(tmp_path, **files, **KEYS, columns={"judgment": "q"})
+    assert "would mix" in refusal(tmp_path, **files, **KEYS, columns={"judgment": "q.label"})
+    assert means(cleaned(tmp_path, **files, **KEYS, columns={"judgment": "q.code"})) == {
+        "1": 2,
+        "2": 6,
+    }
+
+
+@pytest.mark.parametrize("columns", [{"judgment": "q"}, {"judgment": "q.code"}])
+def test_a_renamed_rating_keeps_its_codes(tmp_path, columns):
+    labels = LABELS | {"judgment": {n: str(n) for n in range(2, 7)} | ENDS}
+    files = sav(tmp_path, labels=labels, prepare=RENAMED)
+    assert means(cleaned(tmp_path, **files, **KEYS, columns=columns)) == MEANS
+
+
+def test_a_file_of_bare_codes_stacks_and_joins_with_a_labelled_one(tmp_path):
+    (file,) = sav(tmp_path, TABLE[:4])["files"]
+    assert means(cleaned(tmp_path, TABLE[4:], files=[file, "study.csv"], **KEYS)) == MEANS
+    (file,) = sav(tmp_path)["files"]
+    joined = {"path": "study.csv", "join": ["participant", "norm"]}
+    times = TABLE[["participant", "norm"]].assign(rt=range(8))
+    tables = cleaned(tmp_path, times, files=[file, joined], **KEYS, covariates=["rt"])
+    assert list(tables["clean"]["rt"]) == list(range(8))

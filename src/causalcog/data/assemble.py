@@ -9,6 +9,7 @@ from causalcog.data.extract import SELECTED, Part, extract
 from causalcog.data.identity import spell_alike
 from causalcog.data.joining import join
 from causalcog.data.raw import Raw, alias
+from causalcog.data.readers.labelled import relabelled
 from causalcog.data.readers.sheet import NoRows
 from causalcog.data.source import Source
 from causalcog.data.spelling import header_key, spelled_as, tidy, value_key
@@ -55,6 +56,10 @@ def assemble(study: Sources, paths: list[Path]) -> Raw:
     keys = {key: names.get(key, key) for file in study.files for key in file.join}
     joined = _read(raw, study, paths, unfound | keys, joined=True)
 
+    _share_labels([table for _, table in stacked + joined], study)
+    for _, table in stacked + joined:
+        raw.part(_recode(table, study)).flag_unreadable(table[SELECTED])
+
     required -= {name for _, table in joined for name in table if name not in keys}
     _require_columns(stacked + joined, required | set(keys))
     _require_chosen_rows(raw, [source for source, _ in stacked + joined])
@@ -99,9 +104,7 @@ def _read(
                 )
             constants = {name: name for name in file.constants}
             source = Source(raw, file, path, names | constants | file.columns, study)
-            table = _recode(extract(source, study), study)
-            raw.part(table).flag_unreadable(table[SELECTED])
-            parts.append((source, table))
+            parts.append((source, extract(source, study)))
         except UserError as error:
             aborted = isinstance(error, NoRows) and file.pattern
             (empty if aborted else unreadable).append(str(error))
@@ -157,6 +160,21 @@ def _require_chosen_rows(raw: Raw, sources: list[Source]) -> None:
         for (name, value), path in asked.items()
         if (name, value) not in found
     ]
+
+
+def _share_labels(tables: list[pd.DataFrame], study: Sources) -> None:
+    """Where one file labels a column's codes, give those labels to the bare codes of the others."""
+    for name in {name for table in tables for name in table if alias(name) in table}:
+        pairs = pd.concat(
+            t[[alias(name), name]].drop_duplicates() for t in tables if alias(name) in t
+        )
+        labels = dict(pairs.to_numpy().tolist())
+        labels = {code: label for code, label in labels.items() if code not in labels.values()}
+        for table in (one for one in tables if name in one and alias(name) not in one):
+            if not study.reads_numbers(name):
+                codes = spelled_as(table[name].unique(), labels)
+                table[alias(name)] = table[name]
+                table[name] = relabelled(table[name], {cell: labels[codes[cell]] for cell in codes})
 
 
 def _recode(table: pd.DataFrame, study: Sources) -> pd.DataFrame:

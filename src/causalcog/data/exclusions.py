@@ -175,10 +175,10 @@ def _bounds(rule: Keep) -> tuple[float, float]:
 def _passes(raw: Raw, rule: Keep, name: str, given: pd.Series) -> pd.Series:
     """Return which rows pass a rule on the column `name`. Only `given` rows are meaningful."""
     if rule.one_of is not None:
-        allowed = {value_key(value) for value in rule.one_of}
-        for word in allowed & {"true", "false"}:  # exports write these as labels or as codes
-            allowed |= {other for other in TRUTH if TRUTH[other] == TRUTH[word]}
-        return raw.matches(name, allowed)
+        # Exports write true as yes or 1, but the code 1 of a labelled cell may well mean no.
+        meant = {TRUTH[word] for word in map(value_key, rule.one_of) if word in ("true", "false")}
+        in_other_words = raw.convert(name, lambda cell: TRUTH.get(value_key(cell)) in meant, bool)
+        return raw.matches(name, rule.one_of) | in_other_words
     low, high = _bounds(rule)
     raw.flag_codes_within(name, low, high)
     judged = raw.part(raw.cells[given])

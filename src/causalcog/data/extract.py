@@ -136,7 +136,8 @@ def _labels(
         named = [*study.labels.get(ours, {}), *source.raw.missing_codes(ours)]
         named += [value for rule in rules for value in rule.one_of or ()]
         is_bounded = any(rule.one_of is None and not rule.unique for rule in rules)
-        source.flag_number_labels(place, named, is_bounded or study.reads_numbers(ours))
+        is_mixed = ours in study.describe.values() and not source.is_labelled_throughout(place)
+        source.flag_number_labels(place, named, is_bounded or is_mixed or study.reads_numbers(ours))
         source.raw.named |= set(map(value_key, labels.values()))
     return relabelled(pd.Series(codes), labels).to_numpy(object)
 

@@ -1,7 +1,7 @@
 """Runs a user's `prepare` function on a file, so that it changes only what it means to."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import pandas as pd
 from causalcog.data.readers.labelled import CODE, Labels, relabelled
 from causalcog.data.readers.sheet import Sheet
 from causalcog.data.readers.values import as_cells, as_text, as_values
-from causalcog.data.spelling import tidy, value_key
+from causalcog.data.spelling import UNREADABLE, tidy, value_key
 from causalcog.errors import UserError
 from causalcog.tables import map_distinct
 from causalcog.user_code import load_function
@@ -85,16 +85,25 @@ def prepared(sheet: Sheet, script: str, path: Path, is_number: Callable[[str], b
     columns = dict(zip(after.names, (cells for _, cells in after.cells.items())))
 
     untouched = set()
-    if rows is not None:
-        given = as_cells(table.loc[rows].set_axis(index))
+    if rows is not None or len(result) == len(table):
+        given = as_cells((table if rows is None else table.loc[rows]).set_axis(index))
         shared = ((at, name) for at, name in enumerate(table) if name in columns)
         untouched = {name for at, name in shared if _same(given[at], columns[name])}
-    labels = {}
+    stored = {sheet.names[at]: own for at, own in sheet.labels.items()}
+    labels = {
+        name: own for name, own in stored.items() if _use_codes(columns, name, own, untouched)
+    }
+    for at, name in enumerate(after.names if stored else ()):
+        if name in columns and name not in labels:
+            sources = [stored[name]] if name in stored else stored.values()
+            labels[name] = _labels_in(result.iloc[:, at], sources)
+            columns[name] = relabelled(columns[name], {b: a for a, b in labels[name].items()})
     for at, name in enumerate(sheet.names):
-        if at in sheet.labels:
-            labels[name] = _fold(columns, name, sheet.labels[at], untouched, script)
-        elif name in untouched:  # it keeps the file's own spelling
-            columns[name] = sheet.cells.loc[rows, at].set_axis(index)
+        if name in untouched and name not in stored and rows is not None:
+            columns[name], labels[name] = (
+                sheet.cells.loc[rows, at].set_axis(index),
+                {},
+            )  # as spelled
     cells = pd.DataFrame(dict(enumerate(columns.values())), index)
     by_position = {at: labels[name] for at, name in enumerate(columns) if labels.get(name)}
     repeated = dict(zip((*after.names, *sheet.names), (*after.header, *sheet.header)))
@@ -106,24 +115,36 @@ def _same(first: pd.Series, second: pd.Series) -> bool:
     return bool((first.to_numpy(object) == second.to_numpy(object)).all())
 
 
-def _fold(
-    columns: dict[str, pd.Series], name: str, labels: Labels, untouched: set[str], script: str
-) -> Labels:
-    """Make one column of `name` and its codes, from whichever changed. Return its labels."""
+def _use_codes(
+    columns: dict[str, pd.Series], name: str, labels: Labels, untouched: set[str]
+) -> bool:
+    """Put a column's codes in its place, unless only its labels changed. Say whether it did."""
     words, codes = columns.get(name), columns.pop(name + CODE, None)
-    if codes is not None:
-        if words is None or name in untouched or _same(relabelled(codes, labels), words):
-            columns[name] = codes
-            return labels
-        if name + CODE not in untouched:
-            raise UserError(
-                f"{script}: {name!r} and {name + CODE!r} no longer agree. Return only the one "
-                "that is meant"
-            )
-    if words is None or words.isin(list(labels)).any():  # its numbers are no longer the codes
-        return {}
-    columns[name] = relabelled(words, {label: code for code, label in labels.items()})
-    return labels
+    if codes is None:
+        return False
+    if words is None or name in untouched or _same(relabelled(codes, labels), words):
+        columns[name] = codes
+        return True
+    if name + CODE not in untouched:
+        why = (
+            f"and {name + CODE!r} no longer agree. Let `prepare` return only the one that is meant"
+        )
+        columns[name] = pd.Series(UNREADABLE + why, codes.index, "category")
+    return name + CODE not in untouched
+
+
+def _labels_in(values: pd.Series, sources: Iterable[Labels]) -> Labels:
+    """Return the file's labels for a column that still holds them, perhaps under a new name.
+
+    It has none if it holds a labelled code as a bare number, or if two sets of labels fit.
+    """
+    words = {one for one in values if isinstance(one, str)}
+    numbers = {as_text(one) for one in values if not isinstance(one, str)}
+    holders = [own for own in sources if words & set(own.values())]
+    merged = {code: label for own in holders for code, label in own.items()}
+    agree = all(own.items() <= merged.items() for own in holders)
+    is_reversible = agree and len(set(merged.values())) == len(merged)
+    return merged if is_reversible and not numbers & set(merged) else {}
 
 
 def dropped_by(before: Sheet, after: Prepared, id_name: str) -> tuple[int, int]:

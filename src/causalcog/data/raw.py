@@ -108,7 +108,7 @@ class Raw:
 
     def flag_unreadable(self, where: pd.Series) -> None:
         """Flag the cells of the chosen rows that a reader marked as having no usable value."""
-        for name in self.cells.select_dtypes("category"):
+        for name in (one for one in self.cells.select_dtypes("category") if origin(one) in self):
             distinct = self.cells[name].cat.categories
             for cell in distinct[distinct.str.startswith(UNREADABLE)]:
                 self.flag(name, where & (self.cells[name] == cell), cell.removeprefix(UNREADABLE))

@@ -113,7 +113,16 @@ class Source:
             for position, name in enumerate(self.header if asked else ()):
                 if _is_among(asked, name + side) and self.find(name + side) is None:
                     labels = self.sheet.labels.get(position, {}) if side == LABEL else {}
+                    if other_numbers(labels) and not self.is_labelled_throughout(position):
+                        self.raw.problems.append(
+                            f"{self.path}: only some codes of {name!r} have labels, which would "
+                            f"mix with the rest. Read {name + CODE!r}, and give its own scale"
+                        )
                     self._add_columns({name + side: relabelled(self.sheet.cells[position], labels)})
+
+    def is_labelled_throughout(self, position: int) -> bool:
+        """Say whether every code in a column has a label."""
+        return set(self.sheet.cells[position].unique()) <= {"", *self.sheet.labels[position]}
 
     def _merge_spellings(self, sought: list[str]) -> None:
         """Give a row that lacks a key of JSON its value under the same key in another case."""

@@ -16,7 +16,9 @@ from causalcog.tables import map_distinct
 
 CODE, LABEL = ".code", ".label"
 VALUE_LABELS = "value labels"  # the key in a table's `attrs`, which holds them by column
-LEADING_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?(?=%?$|%?\s)")
+NUMBER = r"[+\-\N{MINUS SIGN}]?\d+(?:[.,]\d+)?"
+# As in "0 = never" or "Never (0)", but not a range such as "18-24" or "65+".
+STATED_NUMBER = re.compile(rf"^{NUMBER}(?![\d+]|\s*[-.,\u2013]\s*\d)|(?<=\(){NUMBER}(?=\)$)")
 
 type Labels = dict[str, str]  # by code
 
@@ -44,12 +46,12 @@ def relabelled(cells: pd.Series, labels: Labels) -> pd.Series:
 def other_numbers(labels: Labels) -> Labels:
     """Return the labels that give another number than their code.
 
-    >>> other_numbers({"1": "0 (never)", "2": "2", "3": "18-24"})
-    {'1': '0 (never)'}
+    >>> other_numbers({"1": "0 (never)", "2": "2", "3": "18-24", "4": "Often (3)"})
+    {'1': '0 (never)', '4': 'Often (3)'}
     """
-    starts = {code: LEADING_NUMBER.match(label) for code, label in labels.items()}
+    numbers = {code: STATED_NUMBER.search(label) for code, label in labels.items()}
     return {
         code: labels[code]
-        for code, start in starts.items()
-        if start and as_number(start[0]) != as_number(code)
+        for code, found in numbers.items()
+        if found and as_number(found[0]) != as_number(code)
     }
