@@ -26,6 +26,8 @@ PREVENTION = {
     "factors": ["story", "judged"],
     "keep": [{"column": "attention_check", "is": "Yes."}],
 }
+# The expected values have no term for a story.
+POOLED_KOMINSKY = KOMINSKY | {"columns": {"participant": "ResponseId"}}
 
 
 @pytest.mark.parametrize(
@@ -33,13 +35,13 @@ PREVENTION = {
     [
         ("partial_causation", "export.csv", PARTIAL, "Structure, causes and normality"),
         ("double_prevention", "exp1.csv", PREVENTION, "Story and judged interact"),
-        ("kominsky2019", "study2.csv", KOMINSKY, "Structure and norm interact"),
+        ("kominsky2019", "study2.csv", POOLED_KOMINSKY, "Structure and norm interact"),
     ],
 )
 def test_means_and_effects(mirror, tmp_path, name, file, keys, first_words):
     (tmp_path / "tidy.py").write_text(KOMINSKY_PREPARE)
     entry = {"path": str(mirror / name / file)} | {
-        "prepare": "tidy.py" * (keys is KOMINSKY) or None
+        "prepare": "tidy.py" * (keys is POOLED_KOMINSKY) or None
     }
     tables, leads, _ = analysed(tmp_path, None, "analyses.effects", files=[entry], **keys)
     assert leads[0].startswith(f"Exploratory: {first_words}")
@@ -221,3 +223,17 @@ def test_nussenbaums_children_choose_between_two_graphs(mirror, tmp_path):
     assert list(weights[["Children", "Adolescents", "Adults"]]) == pytest.approx(
         [0.383, 0.604, 0.683], abs=0.01
     )
+
+
+def test_crediting_misses_kominskys_effect_in_the_disjunctive_structure(mirror, tmp_path):
+    (tmp_path / "tidy.py").write_text(KOMINSKY_PREPARE)
+    files = [{"path": str(mirror / "kominsky2019" / "study2.csv"), "prepare": "tidy.py"}]
+    files[0]["constants"] = {"p_alternate": "usual"}
+    keys = KOMINSKY | {"factors": [], "probability_words": ["rare", "usual"]}
+    keys["columns"] = keys["columns"] | {"p_focal": "norm"}
+    keys["labels"] = {"p_focal": {"V": "rare", "N": "usual"}}
+    analyses = THEORIES, "analyses.effects", "ratings.analyses.theory_effects"
+    _, leads, _ = analysed(tmp_path, None, *analyses, files=files, **keys)
+    assert leads[0].startswith("No theory accounts for judgment")
+    assert leads[1].startswith("Crediting, which fits best, misses")
+    assert "“disjunctive”: “rare” minus “usual” is \N{MINUS SIGN}15." in leads[1]

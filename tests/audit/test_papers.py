@@ -1,5 +1,7 @@
 """The authors' data, end to end, against values computed without this project."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -49,7 +51,7 @@ def test_conclusions(papers):
         "The other three measures": "holds in part",
         "People learn better from explanations": "holds",
         "Adding observations to explanations": "holds",
-        "Nine in ten": "does not hold",
+        "Of the 53 who saw both": "does not hold",
         "Explanations keep people": "holds in part",
         "Explanations alone do little more": "holds in part",
         "Only with observations": "holds",
@@ -210,6 +212,7 @@ def test_half_the_participants_change_the_verdicts(papers, tmp_path):
     keys = study.model_dump(mode="json", exclude={"name", "kind"})
     for file, path in zip(keys["files"], ["half.csv", *others]):
         file |= {"url": None, "sha256": None, "path": str(path)}
+    keys["published"] = str(Path(keys["published"]).resolve())
     study_file = write_study(tmp_path, half, "half", "learning", **keys)
     run_workflow(tmp_path, study_file, options=["--until", "audit"])
     found, whole = table(tmp_path, "half", "claims"), table(papers, "nam2023", "claims")
