@@ -236,4 +236,5 @@ def test_crediting_misses_kominskys_effect_in_the_disjunctive_structure(mirror, 
     _, leads, _ = analysed(tmp_path, None, *analyses, files=files, **keys)
     assert leads[0].startswith("No theory accounts for judgment")
     assert leads[1].startswith("Crediting, which fits best, misses")
-    assert "“disjunctive”: “rare” minus “usual” is \N{MINUS SIGN}15." in leads[1]
+    assert "where structure is “disjunctive”" in leads[1]
+    assert leads[1].endswith("in people, and 0.0 in the theory.")

@@ -51,7 +51,7 @@ def copy(checkout, tmp_path):
 
 PAGES = {"report", "index"}
 DRAWN = {"figures"} | PAGES
-THEORIES = {"predictions", "correlations", "theories"} | DRAWN
+THEORIES = {"predictions", "correlations", "theories", "theory_effects"} | DRAWN
 FIT = {"compile", "fit", "surfaces", "correlations"} | DRAWN
 APPEND = ("\n", "\n\n")
 
@@ -77,14 +77,14 @@ APPEND = ("\n", "\n\n")
         ("mine.yaml", ("{", "# a comment\n{"), set()),
         ("config/config.yaml", ("draws: 1000", "draws: 900"), FIT | {"curves", "curve_tables"}),
         ("stan/functions/ordered_beta.stan", APPEND, FIT),
-        ("src/causalcog/analyses/effects/tables.py", APPEND, {"effects"} | DRAWN),
+        ("src/causalcog/analyses/effects/tables.py", APPEND, {"effects", "theory_effects"} | DRAWN),
         ("src/causalcog/learning/analyses/switches/tables.py", APPEND, {"analyses"} | DRAWN),
         ("src/causalcog/learning/analyses/switches/words.py", APPEND, PAGES),
         ("src/causalcog/ratings/analyses/theories/figures.py", ("How well", "How far"), DRAWN),
         (
             "src/causalcog/presentation/labels.py",
             ('"Crediting"', '"Credit"'),
-            {"effects", "surfaces"} | DRAWN,
+            {"effects", "theory_effects", "surfaces"} | DRAWN,
         ),
         ("src/causalcog/report/templates/base.html", APPEND, PAGES),
     ],
