@@ -189,11 +189,14 @@ def test_shares_of_six_people_are_covered_at_their_rate():
 def test_a_learner_is_named_only_from_enough_responses(scored, best, words):
     totals = {"task": "judgment", "model": ["stay", "baseline", "rational"], "participants": 14}
     tables = {
-        "learners": pd.DataFrame(totals | {"best_for": best}),
+        "learners": pd.DataFrame(totals | {"best_for": best, "bic": [900, 2000, 850]}),
         "learners_by_participant": pd.DataFrame({"task": ["judgment"], "trials": scored}),
     }
     finding = next(learners.findings(Inputs(None, tables)))
     assert words in getattr(finding, "text", finding)
+    assert scored < 8 or finding.text.endswith("BIC is least for Rational, by 50.")
+    alone = tables | {"learners": tables["learners"][:1]}
+    assert "none is named" in next(learners.findings(Inputs(None, alone)))
 
 
 @pytest.mark.parametrize(

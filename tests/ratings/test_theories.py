@@ -228,8 +228,8 @@ def test_an_undefined_or_unconverged_theory_is_reported_and_not_ranked(tmp_path,
     monkeypatch.setattr(fitting, "minimise", lambda *given: minimise(*given[:-1], 1))
     tables, leads, text = analysed(tmp_path, linear_in("delta_p", 0), THEORIES)
     assert set(tables["theories"]["verdict"]) == {""}
-    assert leads == ["No theory could be fitted to judgment."]
-    assert "did not converge" in text
+    assert leads[0] == "No theory could be fitted to judgment."
+    assert "did not converge" in leads[1] and leads[1] in text
 
 
 def test_without_probabilities_there_are_no_theories():

@@ -26,6 +26,7 @@ CHAIN = {
     *("obtain", "clean_ratings", "predictions", "compile", "fit", "surfaces", "correlations"),
     *("theories", "clean_learning", "replay", "analyses", "fit_learners", "learners", "curves"),
     *("curve_tables", "as_published", "effects", "audit", "figures", "report", "index"),
+    "theory_effects",
 }
 OWN_RULE = """
 include: "{snakefile}"
@@ -70,7 +71,7 @@ def test_omit_from_leaves_out_only_what_follows(tmp_path):
     made = ran(tmp_path, "--omit-from", "compile", "theories")
     assert made == {"clean_ratings", "effects", "predictions"}
     planned = ran(tmp_path, "--omit-from", "figures", "--dry-run")
-    assert planned == {"compile", "fit", "surfaces", "correlations", "theories"}
+    assert planned == {"compile", "fit", "surfaces", "correlations", "theories", "theory_effects"}
 
 
 def test_touch_moves_nothing_and_makes_results_current(finished):

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from numpy.polynomial import Polynomial
 from scipy import sparse
 from scipy.linalg import null_space
 
@@ -61,7 +60,9 @@ class RawMeans:
         leaves nothing to test. The result is NaN if the line alone leaves nothing.
         """
         line = np.column_stack([np.ones(len(predicted)), predicted, predicted**2])
-        line = line if self._may_bend(predicted) else line[:, :2]
+        # A curve on top of several fitted parameters can mimic too much.
+        if slopes.shape[1] > 1 or not self._may_bend(np.hstack([line, slopes])):
+            line = line[:, :2]
         across = self._across(np.hstack([line, slopes]))
         # Bounded parameters cannot reach every pattern, so there may be misfit all the same.
         across = across if len(across) else self._across(line)
@@ -71,13 +72,16 @@ class RawMeans:
         contrasts[:, self.usable] = across
         return self.means.test(contrasts).p
 
-    def _may_bend(self, predicted: np.ndarray) -> bool:
-        """Say whether to allow for a curve, as a ceiling gives. One that turns hides misfit."""
-        x = (self.pooling @ predicted)[self.usable]
-        if len(np.unique(x.round(4))) < ENOUGH_TO_BEND:
+    def _may_bend(self, terms: np.ndarray) -> bool:
+        """Say whether to allow for a curve, as a ceiling gives. One that turns hides misfit.
+
+        `terms` is (rows, terms): a constant, the predictions, their square and any others.
+        """
+        pooled = (self.pooling @ terms)[self.usable]
+        if len(np.unique(pooled[:, 1].round(4))) < ENOUGH_TO_BEND:
             return False
-        curve = Polynomial.fit(x, self.means.mean[self.usable], 2)
-        return bool((curve.deriv()(np.array([x.min(), x.max()])) > 0).all())
+        _, slope, bend, *_ = np.linalg.lstsq(pooled, self.means.mean[self.usable], rcond=1e-5)[0]
+        return bool((slope + 2 * bend * pooled[:, 1] > 0).all())
 
     def _across(self, columns: np.ndarray) -> np.ndarray:
         """Return the contrasts of the usable means that these (rows, terms) cannot account for."""
