@@ -10,7 +10,7 @@ from causalcog.presentation.prose import Scale
 from causalcog.study.questions import terms_of
 
 TITLE = "Which effects each theory gets"
-TABLES = {"theory_effects": "Each effect, as people showed it and as the fitted theory gives it"}
+TABLES = {"theory_effects": "Each effect in people and in each theory, on a scale from 0 to 1"}
 MAX_LISTED = 3
 
 
