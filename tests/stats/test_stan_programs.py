@@ -183,10 +183,10 @@ def test_default_priors_recover_phi_from_200_ratings(ratings_runner):
 
 def test_a_fit_that_cannot_converge_is_retried_then_refused(ratings_runner, tmp_path):
     runner = Runner(ratings_runner.executable, Sampler(chains=2, warmup=20, draws=10), seed=1)
-    trials, claimed = simulated_ratings(), []
+    trials = simulated_ratings()
     fit = fit_ratings(runner, trials, grid_design(trials), RatingsPriors(), "weight")
     assert fit.diagnostics.settings["attempt"] == len(SCALED)
     with pytest.raises(UserError, match=r"did not converge.*bulk ESS is"):
-        save_if_converged(fit, tmp_path / "posterior.nc", claimed.extend)
-    assert list(tmp_path.iterdir()) == claimed == [tmp_path / "unconverged.nc"]
-    assert load_posterior(claimed[0]).sizes["draw"] == 10
+        save_if_converged(fit, tmp_path / "posterior.nc")
+    assert list(tmp_path.iterdir()) == [tmp_path / "unconverged.nc"]
+    assert load_posterior(tmp_path / "unconverged.nc").sizes["draw"] == 10
