@@ -123,7 +123,7 @@ def left_out(folder, study):
 
 
 def test_what_does_not_apply_is_left_out_with_its_reason(folder):
-    assert left_out(folder, "likert") == {"confidence", "surfaces"}
+    assert left_out(folder, "likert") == {"confidence", "surfaces", "theory_effects"}
     assert "The data hold no confidence ratings" in page(folder, "likert")
     assert table(folder, "one_level", "surfaces")["slope_alternate_median"].isna().all()
     assert left_out(folder, "mixed_nodes") == {"evidence", "named_edge", "third_node"}
