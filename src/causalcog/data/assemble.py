@@ -34,14 +34,9 @@ def assemble(study: Sources, paths: list[Path]) -> Raw:
     for number, (file, path) in enumerate(zip(study.files, paths), 1):
         if file.pattern:
             raw.public_names.setdefault(path, f"{file.pattern} (file {number})")
-    layout, needed = (
-        study.layout,
-        [
-            *study.factors,
-            *study.screened,
-            *(n for n in study.responses if n in study.layout.on_request),
-        ],
-    )
+    layout = study.layout
+    requested = [name for name in study.responses if name in layout.on_request]
+    needed = [*study.factors, *study.screened, *requested]
     # A file's column that the study maps to one name is not also taken under its own.
     taken = {header_key(name) for mapping in study.mappings for name in mapping.values()}
     optional = [name for name in layout.optional if header_key(name) not in taken]

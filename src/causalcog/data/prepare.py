@@ -100,10 +100,8 @@ def prepared(sheet: Sheet, script: str, path: Path, is_number: Callable[[str], b
             columns[name] = relabelled(columns[name], {b: a for a, b in labels[name].items()})
     for at, name in enumerate(sheet.names):
         if name in untouched and name not in stored and rows is not None:
-            columns[name], labels[name] = (
-                sheet.cells.loc[rows, at].set_axis(index),
-                {},
-            )  # as spelled
+            columns[name] = sheet.cells.loc[rows, at].set_axis(index)  # as the file spells it
+            labels[name] = {}
     cells = pd.DataFrame(dict(enumerate(columns.values())), index)
     by_position = {at: labels[name] for at, name in enumerate(columns) if labels.get(name)}
     repeated = dict(zip((*after.names, *sheet.names), (*after.header, *sheet.header)))
