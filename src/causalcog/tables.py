@@ -71,11 +71,17 @@ def read_parts(paths: Iterable[Path | str]) -> pd.DataFrame:
 
 
 class StoredTables(Mapping[str, pd.DataFrame]):
-    """This maps the stems of files to their tables, and reads each when it is first asked for."""
+    """This maps the stems of files to their tables, and reads each when it is first asked for.
 
-    def __init__(self, paths: Iterable[Path | str]) -> None:
+    `labels` replaces the names of theories, where the tables are for readers.
+    """
+
+    def __init__(
+        self, paths: Iterable[Path | str], labels: Mapping[str, str] | None = None
+    ) -> None:
         self._paths = {path.stem: path for path in map(Path, paths) if path.suffix == ".csv"}
-        self._read = cache(read_table)
+        renamed = dict.fromkeys(["model", "other"], labels)
+        self._read = cache(lambda p: read_table(p).replace(renamed) if labels else read_table(p))
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         return self._read(self._paths[name])

@@ -27,10 +27,18 @@ class Inputs:
     memo: dict[Callable, Any] = field(default_factory=dict)
 
     @classmethod
-    def from_files(cls, files: Iterable[str], settings: Mapping[str, Any]) -> "Inputs":
-        """Gather a rule's input files. Each table is read only when it is first asked for."""
+    def from_files(
+        cls,
+        files: Iterable[str],
+        settings: Mapping[str, Any],
+        labels: Mapping[str, str] | None = None,
+    ) -> "Inputs":
+        """Gather a rule's input files. Each table is read only when it is first asked for.
+
+        `labels` has what to call the user's theories, in a job that makes words or figures.
+        """
         by_name = {path.name: path for path in map(Path, files)}
-        design, tables = read_design(by_name["design.json"]), StoredTables(by_name.values())
+        design, tables = read_design(by_name["design.json"]), StoredTables(by_name.values(), labels)
         parts = read_parts(path for path in by_name.values() if path.suffix == ".feather")
         return cls(design, tables, dict(settings.items()), (), by_name.get("posterior.nc"), parts)
 

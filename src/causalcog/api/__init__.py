@@ -3,6 +3,7 @@
 from causalcog.api.fitting import ask, compare_theories, fit_learners
 from causalcog.api.ideal import Posterior, posterior
 from causalcog.api.strength import predict
+from causalcog.causal.declaration import theory
 from causalcog.causal.worlds import Worlds
 from causalcog.errors import UserError
 from causalcog.learning.learners.declaration import learner
@@ -19,4 +20,5 @@ __all__ = [
     "learner",
     "posterior",
     "predict",
+    "theory",
 ]

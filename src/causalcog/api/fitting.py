@@ -30,7 +30,8 @@ from causalcog.study.schema import Study
 FILE_KEYS = ("constants", "rows")
 
 
-def _cleaned(data: pd.DataFrame, kind: str, keys: dict[str, Any]) -> tuple[Study, Cleaned]:
+def clean_table(data: pd.DataFrame, kind: str, keys: dict[str, Any]) -> tuple[Study, Cleaned]:
+    """Clean a DataFrame as the one file of a study with these keys. Return the study too."""
     if not isinstance(data, pd.DataFrame):
         raise UserError(f"The data must be a DataFrame, not {type(data).__name__}.")
     with tempfile.TemporaryDirectory() as folder:
@@ -56,7 +57,7 @@ def compare_theories(
     Return the tables `theories`, `theory_parameters`, `theory_explained`, `theory_means` and
     `theory_fitted`, by name.
     """
-    study, cleaned = _cleaned(data, "ratings", keys)
+    study, cleaned = clean_table(data, "ratings", keys)
     cleaned.design.require("theories")
     inputs = Inputs(cleaned.design, cleaned.tables, seed=seed_of("theories", seed))
     if reason := theories.why_not(inputs):
@@ -78,7 +79,7 @@ def fit_learners(
     Return the tables `learners`, `learners_by_condition`, `learner_parameters` and
     `learners_by_participant`, by name.
     """
-    study, cleaned = _cleaned(data, "learning", keys)
+    study, cleaned = clean_table(data, "learning", keys)
     if reason := cleaned.design.left_out.get("replay"):
         raise UserError(reason)
     own = list(learners)
@@ -103,7 +104,7 @@ def ask(
     and `question_means`, and `sentences`, which has each question's `answer` in words.
     """
     asked = [questions] if isinstance(questions, Mapping) else list(questions)
-    study, cleaned = _cleaned(data, keys.pop("kind", "ratings"), keys | {"questions": asked})
+    study, cleaned = clean_table(data, keys.pop("kind", "ratings"), keys | {"questions": asked})
     trials = cleaned.tables["clean"]
     with threadpool_limits(1):
         tables = answer_questions(study.questions, trials, cleaned.design, fits_for(study, trials))

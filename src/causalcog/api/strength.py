@@ -10,7 +10,7 @@ from causalcog.causal.predict import prediction_table
 from causalcog.causal.scenario import scenarios
 from causalcog.causal.theories import MODELS, Theory
 from causalcog.errors import UserError, suggestion
-from causalcog.study.columns import AXES
+from causalcog.study.columns import AXES, REFERENCES
 from causalcog.study.structures import BUILT_IN, StructureKeys
 from causalcog.validation import validate
 
@@ -63,7 +63,7 @@ def with_functions(models: Iterable[Theory]) -> dict[str, Theory]:
     """Return the built-in theories and the user's own functions, by name."""
     every = dict(MODELS)
     for model in models if isinstance(models, Iterable) else [models]:
-        if not callable(model) or model.__name__ in every:
+        if not callable(model) or model.__name__ in (*every, *REFERENCES):
             raise UserError(
                 f"Each of `models` must be a function with a name of its own: {model!r}"
             )

@@ -9,9 +9,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from causalcog.causal.declaration import declared
 from causalcog.causal.scenario import Scenario
-from causalcog.causal.theories import Theory
-from causalcog.causal.worlds import Worlds, enumerate_worlds, weighted
+from causalcog.causal.theories import MODELS, Theory
+from causalcog.causal.worlds import Worlds, enumerate_worlds, merged, weighted
 from causalcog.errors import UserError
 from causalcog.study.columns import UNCERTAINTIES
 from causalcog.study.structures import Stability, stability_of
@@ -20,11 +21,15 @@ MEASURES = ("mean", *UNCERTAINTIES)
 # Below this a value is a limit of 0, and above its inverse a limit of infinity.
 NEGLIGIBLE = 1e-9
 BLOCK = 2**20  # cells times worlds held at once
+FEW_VARIABLES = 3  # up to which merging worlds saves nothing
 
 
-def distribution(theory: Theory, worlds: Worlds) -> tuple[np.ndarray, np.ndarray]:
-    """Return kappa's values and their probabilities under a theory, both as (cells, outcomes)."""
-    kappa = theory(worlds)
+def distribution(theory: Theory, worlds: Worlds, own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return kappa's values and their probabilities under a theory, both as (cells, outcomes).
+
+    `own` holds the theory's own parameters, as (cells, parameters).
+    """
+    kappa = theory(worlds, **dict(zip(declared(theory).bounds, own.T[..., None])))
     if kappa is None:
         raise TypeError("it returned nothing")
     values, weights = kappa if isinstance(kappa, tuple) else (kappa, worlds.weights)
@@ -67,24 +72,33 @@ class Engine:
     probabilities."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self.worlds = enumerate_worlds(scenario)
+        self.scenario, self.worlds = scenario, enumerate_worlds(scenario)
         self.actual = np.array([scenario.actual[name] for name in scenario.structure.exogenous])
+        self.merged = merged(self.worlds) if len(self.actual) > FEW_VARIABLES else (self.worlds, [])
 
     def __call__(
-        self, theory: Theory, chances: np.ndarray, stability: np.ndarray, measures: Sequence[str]
+        self,
+        theory: Theory,
+        measures: Sequence[str],
+        chances: np.ndarray,
+        stability: np.ndarray,
+        own: np.ndarray,
     ) -> np.ndarray:
         """Return a theory's predictions as (measures, cells).
 
-        `chances` is (cells, exogenous variables), and `stability` is broadcast to that shape.
+        `chances` is (cells, exogenous variables), and `stability` is broadcast to that shape. `own`
+        holds the theory's own parameters, as (cells, parameters).
         """
-        step = max(1, BLOCK >> len(self.actual))  # n exogenous variables make 2**n worlds
+        # A user's theory may tell any two worlds apart.
+        bare, joins = self.merged if theory in MODELS.values() else (self.worlds, [])
+        step = max(1, BLOCK // max(map(len, [bare.cause, *joins])))
         stability = np.broadcast_to(stability, chances.shape)
         blocks = []
         for cells in (slice(start, start + step) for start in range(0, len(chances), step)):
-            worlds = weighted(self.worlds, self.actual, chances[cells], stability[cells])
+            worlds = weighted(bare, joins, self.actual, chances[cells], stability[cells])
             try:
                 with np.errstate(divide="ignore", invalid="ignore"):
-                    blocks.append(measure(*distribution(theory, worlds), measures))
+                    blocks.append(measure(*distribution(theory, worlds, own[cells]), measures))
             except Exception as error:
                 cause = error if isinstance(error, UserError) else repr(error)
                 raise UserError(
@@ -97,14 +111,15 @@ class Engine:
 def predict(scenarios: Sequence[Scenario], theory: Theory, stability: float = 0) -> np.ndarray:
     """Return all `MEASURES` of a theory, as (measures, conditions).
 
-    `stability` is used for structures that give none of their own.
+    `stability` is used for structures that give none. The theory's own parameters are at the
+    middle of their bounds.
     """
     result = np.empty((len(MEASURES), sum(len(one.rows) for one in scenarios)))
     for one in scenarios:
         stabilities = np.nan_to_num(one.stability, nan=stability)
-        result[:, one.rows] = Engine(one)(
-            theory, one.chances.to_numpy(float), stabilities, MEASURES
-        )
+        chances = one.chances.to_numpy(float)
+        own = np.tile(declared(theory).midpoints, (len(chances), 1))
+        result[:, one.rows] = Engine(one)(theory, MEASURES, chances, stabilities, own)
     return result
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from causalcog.causal.structure import Structure
 from causalcog.errors import UserError, suggestion
+from causalcog.grammar import listed
 from causalcog.study.structures import BUILT_IN, StructureKeys
 
 
@@ -27,6 +28,7 @@ class Scenario:
     cause: str
     effect: str
     actual: Mapping[str, float]  # every variable's value in the actual world
+    assumed: list[str]  # the exogenous variables whose actual value nothing states, and so is 1
     rows: np.ndarray  # positions in the table
     chances: pd.DataFrame  # (rows, exogenous variables)
     sources: tuple[str | None, ...]  # the column of each of those, or None where it is fixed
@@ -95,13 +97,17 @@ def scenarios(conditions: pd.DataFrame, own: Mapping[str, StructureKeys]) -> lis
             keys.stability.get(variable, 0) if isinstance(keys.stability, dict) else keys.stability
             for variable in structure.exogenous
         ]
+        stated = keys.actual | {
+            v: first[f"actual_{v}"] for v in structure.variables if f"actual_{v}" in first
+        }
         found.append(
             Scenario(
                 name=name,
                 structure=structure,
                 cause=cause,
                 effect=effect,
-                actual=_actual_world(name, structure, keys, first),
+                actual=_actual_world(name, structure, stated),
+                assumed=[variable for variable in structure.exogenous if variable not in stated],
                 rows=rows.index.to_numpy(),
                 chances=pd.DataFrame(chances, rows.index),
                 sources=tuple(sources.values()),
@@ -111,19 +117,32 @@ def scenarios(conditions: pd.DataFrame, own: Mapping[str, StructureKeys]) -> lis
     return found
 
 
-def _actual_world(
-    name: str, structure: Structure, keys: StructureKeys, row: pd.Series
-) -> dict[str, float]:
-    """Return every variable's actual value. An exogenous one is 1 unless it is stated otherwise."""
-    stated = keys.actual | {
-        v: row[f"actual_{v}"] for v in structure.variables if f"actual_{v}" in row
-    }
-    world = structure.solve({v: float(stated.get(v, 1)) for v in structure.exogenous})
+def in_words(world: Mapping[str, float]) -> str:
+    """Say each variable's value.
+
+    >>> in_words({"A": 1.0, "E": 0.0})
+    'A = 1 and E = 0'
+    """
+    return listed(f"{variable} = {value:.0f}" for variable, value in world.items())
+
+
+def _actual_world(name: str, structure: Structure, stated: Mapping[str, float]) -> dict[str, float]:
+    """Return every variable's actual value. An exogenous one is 1 unless it is `stated`."""
+    given = {variable: float(stated.get(variable, 1)) for variable in structure.exogenous}
+    world = structure.solve(given)
     for variable, value in stated.items():
         if world[variable] != value:
+            unstated = [one for one in given if one not in stated]
+            advice = (
+                f" Nothing states {listed(unstated)}, so 1 was assumed. Give `actual` in the "
+                f"structure, or a column such as `actual_{unstated[0]}`."
+                if unstated
+                else ""
+            )
             raise UserError(
                 f"In the structure {name!r}, {variable} is said to be {value:.0f} in the actual "
-                f"world, but the equations give {variable} = {world[variable]:.0f}."
+                f"world, but the equations give {variable} = {world[variable]:.0f} from "
+                f"{in_words(given)}.{advice}"
             )
     return world
 

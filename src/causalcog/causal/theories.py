@@ -7,12 +7,14 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
+from causalcog.causal.declaration import declared
 from causalcog.causal.worlds import Worlds
 from causalcog.errors import UserError
+from causalcog.study.columns import REFERENCES, THEORIES
 from causalcog.user_code import load_function
 
 type Kappa = np.ndarray | tuple[np.ndarray, np.ndarray]
-type Theory = Callable[[Worlds], Kappa]
+type Theory = Callable[..., Kappa]  # of the worlds, and then of any parameters of its own
 
 
 def delta_p(worlds: Worlds) -> Kappa:
@@ -52,10 +54,9 @@ def effect_size(worlds: Worlds) -> Kappa:
     return (worlds.on - worlds.off) * np.sqrt(present * absent / (effect * no_effect))
 
 
-MODELS: dict[str, Theory] = {
-    theory.__name__: theory
-    for theory in (delta_p, power_pc, crediting, necessity_sufficiency, effect_size)
-}
+MODELS: dict[str, Theory] = dict(
+    zip(THEORIES, (delta_p, power_pc, crediting, necessity_sufficiency, effect_size), strict=True)
+)
 
 
 def with_own_models(files: Mapping[str, str]) -> dict[str, Theory]:
@@ -63,6 +64,15 @@ def with_own_models(files: Mapping[str, str]) -> dict[str, Theory]:
 
     `files` maps each of the user's names to a Python file that has a function of that name.
     """
-    if taken := files.keys() & MODELS.keys():
+    if taken := files.keys() & {*MODELS, *REFERENCES}:
         raise UserError(f"{min(taken)!r} is a built-in model. Give yours another name.")
     return MODELS | {name: load_function(path, name) for name, path in files.items()}
+
+
+def own_labels(files: Mapping[str, str] | None) -> dict[str, str]:
+    """Return the label of each of the user's theories that declares one, by the theory's name."""
+    theories = with_own_models(files or {})
+    labels = {name: declared(one).label or name for name, one in theories.items()}
+    if len({*labels.values(), *REFERENCES}) < len(labels) + len(REFERENCES):
+        raise UserError("Each of your theories needs a `label` of its own.")
+    return {name: label for name, label in labels.items() if label != name}

@@ -60,18 +60,41 @@ def enumerate_worlds(scenario: Scenario) -> Worlds:
     )
 
 
+def merged(worlds: Worlds) -> tuple[Worlds, list[np.ndarray]]:
+    """Keep one world of each kind, for theories that read no `variables` and only sum weights.
+
+    Also return a matrix for each exogenous variable, for `weighted`. It joins the settings so far
+    that the remaining variables cannot tell apart, so the cost need not double with each.
+    """
+    events = ("cause", "effect", "on", "off")
+    code = sum(getattr(worlds, name) * 2**bit for bit, name in enumerate(events))
+    _, first, kind = np.unique(code, return_index=True, return_inverse=True)
+    joins: list[np.ndarray] = []
+    while len(kind) > 1:  # from the last variable, which varies slowest
+        count, (absent, present) = kind.max() + 1, kind.reshape(2, -1)
+        pairs, kind = np.unique(absent * count + present, return_inverse=True)
+        joins.insert(0, np.eye(count)[np.concatenate(np.divmod(pairs, count))])
+    kept = {name: getattr(worlds, name)[first] for name in events}
+    return replace(worlds, variables={}, **kept), joins
+
+
 def weighted(
-    worlds: Worlds, actual: np.ndarray, chances: np.ndarray, stability: np.ndarray
+    worlds: Worlds,
+    joins: list[np.ndarray],
+    actual: np.ndarray,
+    chances: np.ndarray,
+    stability: np.ndarray,
 ) -> Worlds:
     """Return the worlds with their weights. A variable keeps its actual value with the probability
     `stability`, and is otherwise drawn afresh.
 
-    `actual` has a value for each exogenous variable, and `chances` and `stability` are (cells,
-    exogenous variables).
+    `joins` is empty unless the worlds are `merged`. `actual` has a value for each exogenous
+    variable, and `chances` and `stability` are (cells, exogenous variables).
     """
     absent = np.maximum(stability * (1 - actual) + (1 - stability) * (1 - chances), FLOOR)
     present = np.maximum(stability * actual + (1 - stability) * chances, FLOOR)
     weights = np.ones((len(chances), 1))
     for variable in range(len(actual)):
         weights = np.hstack([weights * absent[:, [variable]], weights * present[:, [variable]]])
+        weights = weights @ joins[variable] if joins else weights
     return replace(worlds, weights=weights)

@@ -85,7 +85,16 @@ def choose_factors(
             raw.notes.append(
                 f"{name} follows from {listed(chosen)}, so it has no effect of its own."
             )
-    if count > MAX_CONDITIONS or len(chosen) > MAX_FACTORS:
+    too_many = count > MAX_CONDITIONS or len(chosen) > MAX_FACTORS
+    unlisted = (name for name in chosen if name not in study.factors)
+    if too_many and (implied := [one for one in unlisted if one.startswith(("p_", "actual_"))]):
+        raw.notes.append(
+            f"The factors would be too many, so means and effects average over {listed(implied)}. "
+            "Theories still read them. List under `factors` any that should be tested."
+        )
+        others = (n for n in names if n in study.factors or not n.startswith(("p_", "actual_")))
+        return choose_factors(raw, trials, others, study)
+    if too_many:
         raw.problems.append(
             f"The factors {listed(chosen)} make {count:,} conditions. The limits are {MAX_FACTORS} "
             f"factors and {MAX_CONDITIONS:,} conditions. List fewer, or put a brace under `pooled`"

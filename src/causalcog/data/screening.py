@@ -63,7 +63,8 @@ class Screened:
             if alias(name) in raw
         }
         design.within = within_people(trials, design.factors, study)
-        design.tied = tied_columns(trials, design.factors, [*study.factors, *design.conditions])
+        others = (one for one in (*study.factors, *design.conditions) if one not in study.pooled)
+        design.tied = tied_columns(trials, design.factors, others)
         design.vignettes = (
             "vignette" in {*trials} - {*design.factors} and trials["vignette"].nunique() > 1
         )

@@ -11,6 +11,8 @@ RATINGS = ("judgment", "confidence")
 UNCERTAINTIES = ("variance", "sd", "cv", "entropy")  # of kappa, which confidence may follow
 MAIN_MEASURE = {"judgment": "mean", "confidence": "sd"}  # of kappa, to predict each with
 SIGN = {"judgment": 1, "confidence": -1}  # confidence should fall as uncertainty rises
+THEORIES = ("delta_p", "power_pc", "crediting", "necessity_sufficiency", "effect_size")
+REFERENCES = ("flat", "free")  # that theories are compared with
 AXES = ("p_focal", "p_alternate")
 
 ACCURACIES = ("accuracy", "final_accuracy", "graph_accuracy")  # the responses of a learning study

@@ -11,6 +11,7 @@ from causalcog.validation import Strict
 
 # What only some studies have. Each is a key of `Design.left_out` where the data do not allow it.
 STAGES = {"ratings": ("theories", "predictions", "surfaces"), "learning": ("replay", "curves")}
+COUNTERFACTUAL = "counterfactual theories"  # left out where only supplied predictions are scored
 
 type Level = float | str
 type ResponseKind = Literal["slider", "ordinal", "binary", "choice", "share", "number"]
@@ -83,6 +84,7 @@ class Design(Strict):
     tied: dict[str, list[str]] = {}  # for a factor, the columns that change exactly as it does
     codes: dict[str, dict[str, str]] = {}  # for a labelled factor, the level of each code
     covariates: list[str] = []
+    predictions: list[str] = []  # the columns that are scored as theories
     vignettes: bool = False  # there are several, and they are not a factor
     candidates: bool = False  # in a learning study, people chose among graphs
     conditions: list[str] = []  # the columns whose combinations are the conditions
@@ -96,6 +98,11 @@ class Design(Strict):
     def ratings(self) -> dict[str, Response]:
         """The responses that surfaces are fitted to: judgment and confidence, where they exist."""
         return {name: self.responses[name] for name in RATINGS if name in self.responses}
+
+    @property
+    def predicted_by(self) -> list[str]:
+        """The columns that settle what every theory predicts of a trial."""
+        return [*self.conditions, *self.predictions]
 
     def lacks(self, names: Iterable[str]) -> bool:
         """Return whether any of the named stages is left out of this study."""

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from causalcog.study.columns import RATINGS, Evidence, Layout, per_pair
+from causalcog.study.columns import RATINGS, REFERENCES, THEORIES, Evidence, Layout, per_pair
 from causalcog.study.priors import LearningPriors, RatingsPriors, TheoryFit
 from causalcog.study.questions import Question
 from causalcog.study.simulations import (
@@ -17,7 +17,7 @@ from causalcog.study.simulations import (
     RatingsSimulation,
     Recovery,
 )
-from causalcog.study.sources import Sources, increasing
+from causalcog.study.sources import RESERVED, Sources, increasing
 from causalcog.study.structures import BUILT_IN, Stability, StructureKeys
 from causalcog.validation import Probability, Strict, Text, Texts
 
@@ -31,6 +31,7 @@ class RatingsData(Sources[RatingsSimulation]):
     bins: dict[str, Bins] = {}
     structures: dict[Text, StructureKeys] = {}
     probability_words: Texts = []
+    predictions: Annotated[Texts, Field(max_length=20)] = []
 
     @property
     def variables(self) -> list[str]:
@@ -46,7 +47,24 @@ class RatingsData(Sources[RatingsSimulation]):
         usual = super().layout
         answers = tuple(dict.fromkeys((*usual.answers, *self.responses)))
         optional = tuple(dict.fromkeys((*usual.optional, *own)))
-        return replace(usual, optional=optional, answers=answers, marks_a_trial=answers)
+        required = tuple(dict.fromkeys((*usual.required, *self.predictions)))
+        return Layout(required, optional, usual.on_request, answers, marks_a_trial=answers)
+
+    def reads_numbers(self, name: str) -> bool:
+        """Return whether the column that causalcog calls `name` holds amounts, and not names."""
+        return name in self.predictions or super().reads_numbers(name)
+
+    @model_validator(mode="after")
+    def _predictions_have_names_of_their_own(self) -> Self:
+        layout, theories = self.layout, getattr(self, "models", ())
+        taken = [*RESERVED, *REFERENCES, *THEORIES, *theories, *self.factors, *layout.answers]
+        for number, name in enumerate(self.predictions):
+            if name in (*taken, *layout.optional, *self.predictions[:number]):
+                raise ValueError(
+                    f"{name!r} has another use, so `predictions` cannot list it. List another "
+                    "name, and give the file's under `columns`"
+                )
+        return self
 
     @model_validator(mode="after")
     def _known_words(self) -> Self:

@@ -6,11 +6,13 @@ import pandas as pd
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.analyses.model.measures import measure_named, response_of, tested
-from causalcog.analyses.model.sentences import ACCURACIES, ALPHA, Sentence, focus_of, subject_of
+from causalcog.analyses.model.queries import focus_of
+from causalcog.analyses.model.sentences import ACCURACIES, Sentence, subject_of
 from causalcog.grammar import listed
 from causalcog.presentation.findings import Findings, Headline, Place
 from causalcog.presentation.labels import capitalised, level, term
 from causalcog.presentation.prose import Scale, p_value
+from causalcog.stats.clustered import ALPHA
 from causalcog.study.design import Design
 from causalcog.study.questions import terms_of
 from causalcog.tables import select

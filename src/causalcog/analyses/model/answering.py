@@ -12,16 +12,16 @@ import pandas as pd
 
 from causalcog.analyses.model.fitting import Model, Slopes, spread_of
 from causalcog.analyses.model.measures import Measure, response_of
-from causalcog.analyses.model.queries import Query
+from causalcog.analyses.model.queries import Query, focus_of
 from causalcog.data.factors import varies_within
 from causalcog.data.spelling import as_number
 from causalcog.grammar import listed
 from causalcog.presentation.labels import level, term
+from causalcog.stats.clustered import ALPHA
 from causalcog.stats.factorial import Cells, Levels, cells_of
 from causalcog.study.design import Design
 from causalcog.tables import map_distinct
 
-ALPHA = 0.05
 MAX_SETTINGS, MAX_PAIRED, MAX_VIGNETTES = 100, 6, 50
 # Columns that a sentence needs, and that a report's tables leave out.
 FOR_SENTENCES = [
@@ -201,6 +201,15 @@ class Answerer:
             yield replace(
                 query, effect=effect, factors=(focus,) if focus else (), levels=levels, weights=()
             )
+
+    def parts(self, query: Query) -> Iterator[Query]:
+        """Yield the simple effects of an interaction, or the pairs of a factor's levels."""
+        if query.factors and query.slopes.powers:
+            yield from self.simple_effects(query, None)
+        elif query.factors[1:]:
+            yield from self.simple_effects(query, focus_of(self.design, list(query.factors)))
+        elif not query.weights:
+            yield from self.pairs(query)
 
     def pairs(self, query: Query) -> Iterator[Query]:
         """Yield each pair of levels, if the query is of one factor with three to six."""

@@ -33,6 +33,11 @@ def is_numeric(levels: Sequence[Level]) -> bool:
     return all(as_number(str(level)) is not None for level in levels)
 
 
+def focus_of(design: Design, factors: list[str]) -> str:
+    """Pick the factor whose simple effects best describe an interaction."""
+    return min(reversed(factors), key=lambda name: (len(design.factors[name]), name == "structure"))
+
+
 def _unknown(what: str, name: str, known: Iterable[str], advice: str = "") -> UserError:
     known = list(known)
     has = f"There {'are' if known[1:] else 'is'} {listed(map(repr, known[:20]))}." if known else ""

@@ -9,10 +9,10 @@ from causalcog.analyses.model.measures import Measure, measure_named, response_o
 from causalcog.grammar import listed
 from causalcog.presentation.labels import capitalised, level, term
 from causalcog.presentation.prose import Scale, number, p_value
+from causalcog.stats.clustered import ALPHA
 from causalcog.study.design import Design
 from causalcog.study.questions import terms_of
 
-ALPHA = 0.05
 MAX_LISTED = 4  # simple effects or pairs in a sentence
 VISIBLE = 0.005  # of the scale: a gap between an effect and the difference of its plain means
 ENOUGH_FOR_SPREAD = 50  # people in a condition
@@ -38,11 +38,6 @@ def subject_of(design: Design, measure: Measure) -> str:
     return response.traits.subject.format(
         name=term(measure.column), high=response.high, option=option
     )
-
-
-def focus_of(design: Design, factors: list[str]) -> str:
-    """Pick the factor whose simple effects best describe an interaction."""
-    return min(reversed(factors), key=lambda name: (len(design.factors[name]), name == "structure"))
 
 
 def _statistic(row: pd.Series) -> str:

@@ -10,7 +10,6 @@ from causalcog.analyses.effects.tables import with_holm
 from causalcog.analyses.inputs import Inputs, Results
 from causalcog.analyses.model.answering import Answerer, as_table
 from causalcog.analyses.model.queries import Query, resolve
-from causalcog.analyses.model.sentences import focus_of
 from causalcog.errors import UserError
 from causalcog.study.design import Design
 from causalcog.study.questions import Question
@@ -76,12 +75,8 @@ def _parameters(fits: pd.DataFrame) -> pd.DataFrame:
 
 def _parts(answerer: Answerer, query: Query) -> list[dict]:
     """Return the simple effects of an interaction, or the pairs of a factor's levels."""
-    if query.factors and query.slopes.powers:
-        return list(map(answerer.answer, answerer.simple_effects(query, None)))
-    if query.factors[1:]:
-        focus = focus_of(answerer.design, list(query.factors))
-        return list(map(answerer.answer, answerer.simple_effects(query, focus)))
-    return [] if query.weights else with_holm(list(map(answerer.answer, answerer.pairs(query))))
+    rows = list(map(answerer.answer, answerer.parts(query)))
+    return rows if query.factors[1:] or query.slopes.powers else with_holm(rows)
 
 
 def _means(answerer: Answerer, query: Query) -> Iterator[pd.DataFrame]:

@@ -13,6 +13,8 @@ from causalcog.study.columns import AXES, RATINGS
 from causalcog.study.schema import RatingsData
 from causalcog.study.structures import BUILT_IN, StructureKeys
 
+MAX_NO_CAUSES = 10  # options, which each get an intercept
+
 
 def read_scenario(raw: Raw, study: RatingsData) -> dict[str, pd.Series]:
     """Return the columns that theories read, by name. Faults are flagged on `raw`."""
@@ -74,19 +76,30 @@ def _asked(study: RatingsData, name: str) -> bool:
     return any(name in mapping for mapping in study.mappings) or name in study.factors
 
 
+def no_causes(
+    rows: pd.DataFrame, options: list[str], own: Mapping[str, StructureKeys]
+) -> list[str]:
+    """Return the options, such as "no preference", that are a variable of none of the rows'
+    structures. `own` are the study's structures."""
+    known = BUILT_IN | dict(own)
+    variables = {one for name in rows["structure"].unique() for one in known[name].variables}
+    return [option for option in options if option not in variables]
+
+
 def offered(
     conditions: pd.DataFrame, options: list[str], own: Mapping[str, StructureKeys]
 ) -> pd.DataFrame:
-    """Return a row for each condition and each option that is a variable of its structure.
+    """Return a row for each condition and each option that is a variable there, or is no cause.
 
     The column `condition` holds the condition's number, and `cause` the option. `own` are the
     study's structures.
     """
-    known = BUILT_IN | dict(own)
+    known, others = BUILT_IN | dict(own), no_causes(conditions, options, own)
     rows = conditions.drop(columns="cause", errors="ignore").reset_index(names="condition")
     rows = rows.merge(pd.DataFrame({"cause": options}), how="cross")
     pairs = zip(rows["structure"], rows["cause"])
-    return rows[[cause in known[name].variables for name, cause in pairs]]
+    on_offer = [cause in (*known[name].variables, *others) for name, cause in pairs]
+    return rows[on_offer].reset_index(drop=True)
 
 
 def judged_causes(
@@ -99,13 +112,15 @@ def judged_causes(
     conditions = trials[scenario].drop_duplicates()
     parts = [conditions] * bool(trials.columns.isin(RATINGS).any())
     if "choice" in trials:
-        known = BUILT_IN | dict(own)
+        options = list(trials["choice"].cat.categories)
+        rows, others = offered(conditions, options, own), no_causes(conditions, options, own)
+        causes = rows[~rows["cause"].isin(others)]
+        possible = set(zip(rows["structure"], rows["cause"]))
         for name, option in trials[["structure", "choice"]].dropna().drop_duplicates().to_numpy():
-            if option not in known[name].variables:
+            if (name, option) not in possible or causes.empty or len(others) > MAX_NO_CAUSES:
                 raise Incomplete(
-                    f"Not every choice is a variable of the structure {name!r}. Recode them under "
-                    "`labels`."
+                    f"The choices are not the variables of the structure {name!r}. Recode them "
+                    "under `labels`."
                 )
-        options = offered(conditions, list(trials["choice"].cat.categories), own)
-        parts.append(options.drop(columns="condition"))
+        parts.append(causes.drop(columns="condition"))
     return pd.concat(parts, ignore_index=True)

@@ -1,6 +1,6 @@
 """The answers that theories are fitted to, summed by person and row."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from causalcog.ratings.cleaning.scenario_columns import offered
+from causalcog.ratings.cleaning.scenario_columns import no_causes, offered
 from causalcog.ratings.fitting.links import Choice, Link, Points, Slider
 from causalcog.ratings.surface.likelihood import sparse_sums, statistics
 from causalcog.stats.conditions import Conditions
-from causalcog.study.design import Design
+from causalcog.study.design import COUNTERFACTUAL, Design
 from causalcog.study.priors import TheoryFit
 from causalcog.study.structures import StructureKeys
 
@@ -60,6 +60,8 @@ class Task:
     rows: pd.DataFrame  # the scenarios that a theory predicts
     answers: dict[str, Answers]
     people: int
+    causes: np.ndarray  # the positions of the rows that counterfactual theories predict
+    supplied: Sequence[str] = ()  # the columns of `rows` that hold predictions made elsewhere
 
 
 def tasks(
@@ -69,10 +71,12 @@ def tasks(
     settings: TheoryFit,
 ) -> Iterator[Task]:
     """Yield a task for the ratings and then one for the choices, where the study has them."""
-    conditions = Conditions.of(trials, design.conditions)
+    conditions = Conditions.of(trials, design.predicted_by)
     person = pd.factorize(trials["participant"])[0]
     people = person.max() + 1
-    group = pd.factorize(conditions.table["structure"])[0] * settings.by_structure
+    structure = conditions.table.get("structure", np.zeros(len(conditions)))
+    group = pd.factorize(structure)[0] * settings.by_structure
+    has_scenarios = not design.lacks([COUNTERFACTUAL])
     ratings = {}
     for name, response in design.ratings.items():
         given = trials[name].notna().to_numpy()
@@ -88,17 +92,22 @@ def tasks(
             shape=(people, len(conditions)),
         )
     if ratings:
-        yield Task(conditions.table, ratings, people)
-    if "choice" in design.responses:
+        causes = np.arange(len(conditions) * has_scenarios)
+        yield Task(conditions.table, ratings, people, causes, design.predictions)
+    if "choice" in design.responses and has_scenarios:
+        conditions = Conditions.of(trials, design.conditions)
         options = list(trials["choice"].cat.categories)
-        rows = offered(conditions.table, options, structures).reset_index(drop=True)
+        rows = offered(conditions.table, options, structures)
+        no_cause = rows[["cause"]].to_numpy() == np.array(
+            no_causes(rows, options, structures), object
+        )
         made = (
             trials[["choice"]].astype(object).assign(person=person, condition=conditions.of_trial)
         )
         made = made.dropna().merge(rows[["condition", "cause"]].reset_index(names="row"))
         chosen = (made["choice"] == made["cause"]).to_numpy(float)
         choices = Answers(
-            link=Choice(rows["condition"].to_numpy()),
+            link=Choice(rows["condition"].to_numpy(), no_cause * 1.0),
             person=made["person"].to_numpy(),
             row=made["row"].to_numpy(),
             value=chosen,
@@ -106,4 +115,5 @@ def tasks(
             step=design.responses["choice"].step,
             shape=(people, len(rows)),
         )
-        yield Task(rows.drop(columns="condition"), {"choice": choices}, people)
+        causes = np.flatnonzero(~no_cause.any(axis=1))
+        yield Task(rows.drop(columns="condition"), {"choice": choices}, people, causes)

@@ -4,28 +4,34 @@ The reference `flat` ignores the conditions, and `free` has a mean for each of t
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from causalcog.causal import theories
+from causalcog.causal.predict import Engine
 from causalcog.causal.scenario import scenarios
 from causalcog.ratings.fitting.answers import Task
+from causalcog.ratings.fitting.identification import is_absorbed
 from causalcog.ratings.fitting.model import ResponseModel, Sums
 from causalcog.ratings.fitting.predictor import Levels, Predictor
-from causalcog.study.columns import UNCERTAINTIES
+from causalcog.study.columns import SIGN, UNCERTAINTIES
 from causalcog.study.priors import TheoryFit
 from causalcog.study.structures import Stability, StructureKeys, stability_of
 
 FOLDS = 10
-REFERENCES = ("flat", "free")
+MAX_SPLITS, ENOUGH_PEOPLE = 5, 500
 CLEAR_LEAD = 4  # in log likelihood, beside two standard errors
 NO_VALUES = partial(np.empty, 0)
 
 type Scores = Mapping[str, np.ndarray]  # by response, each person's log likelihood
+
+
+def splits_for(people: int) -> int:
+    """Return how many splits into folds to average over, so that no verdict turns on one."""
+    return min(MAX_SPLITS, -(-ENOUGH_PEOPLE // people))
 
 
 @dataclass(frozen=True)
@@ -57,7 +63,9 @@ class FittedTheory:
     note: str = ""  # why it has no score
     # The next five are empty for a theory that could not be fitted at all.
     modes: np.ndarray = field(default_factory=NO_VALUES)  # (datasets, parameters)
-    fold_modes: np.ndarray = field(default_factory=NO_VALUES)  # (datasets x folds, parameters)
+    fold_modes: np.ndarray = field(
+        default_factory=NO_VALUES
+    )  # (datasets x splits x folds, parameters)
     in_sample: Scores = field(default_factory=dict)
     held_out: Scores = field(default_factory=dict)
     converged: np.ndarray = field(default_factory=NO_VALUES)  # by dataset, whole and in every fold
@@ -87,33 +95,42 @@ class TheoryComparison:
     ) -> None:
         self.task, self.settings = task, settings
         self.dataset = np.zeros(task.people, dtype=int) if dataset is None else dataset
-        self.judged = scenarios(task.rows, settings.structures)
-        self.levels = Levels.of(self.judged, settings.probability_words, settings.theory_fit)
+        rows = task.rows.iloc[task.causes]
+        judged = scenarios(rows, settings.structures) if len(rows) else []
+        self.engines = [Engine(replace(one, rows=task.causes[one.rows])) for one in judged]
+        self.levels = Levels.of(judged, settings.probability_words, settings.theory_fit)
 
         # Dealt out in the order of their first condition, so that every fold has some of each.
         answers = next(iter(task.answers.values()))
         first = np.zeros(task.people, dtype=int)
         first[answers.person[::-1]] = answers.row[::-1]
-        order = np.lexsort((rng.random(task.people), first, self.dataset))
-        self.fold = self.dataset * FOLDS + order.argsort() % FOLDS
-        self.whole = self._sums(self.dataset, self.dataset.max() + 1)
-        held = self._sums(self.fold, FOLDS * (self.dataset.max() + 1))
+        datasets = self.dataset.max() + 1
+        splits = splits_for(task.people // datasets)
+        draws = rng.random((splits, task.people))
+        places = np.array([np.lexsort((one, first, self.dataset)).argsort() for one in draws])
+        self.fold = (self.dataset * splits + np.arange(splits)[:, None]) * FOLDS + places % FOLDS
+        self.whole = self._sums(self.dataset, datasets)
+        held = self._sums(self.fold, datasets * splits * FOLDS)
         self.training = {
-            name: self.whole[name].repeat(FOLDS, axis=0) - own for name, own in held.items()
+            name: self.whole[name].repeat(splits * FOLDS, axis=0) - own
+            for name, own in held.items()
         }
 
-    def _sums(self, group: np.ndarray, count: int) -> Sums:
-        """Sum the answers' statistics within each of `count` groups, given each person's group."""
-        weights = sparse.eye_array(count, format="csr")[group].T.tocsr()  # (groups, people)
+    def _sums(self, groups: np.ndarray, count: int) -> Sums:
+        """Sum the answers' statistics within each of `count` groups. `groups` has each person's
+        along its last axis, for one split or for several."""
+        at = groups.ravel(), np.arange(groups.size) % self.task.people
+        weights = sparse.csr_array((np.ones(groups.size), at), (count, self.task.people))
         return {name: answers.sums(weights) for name, answers in self.task.answers.items()}
 
-    def _scores(self, model: ResponseModel, x: np.ndarray, fit: np.ndarray) -> Scores:
-        """Score each person under the row of parameters `x` whose number `fit` gives for them."""
+    def _scores(self, model: ResponseModel, x: np.ndarray, fits: np.ndarray) -> Scores:
+        """Score each person under the row of parameters `x` whose number `fits` gives for them,
+        on average over its splits."""
         with np.errstate(all="ignore"):
-            found = model.distributions(x)
+            terms = {name: one.log_terms for name, one in model.distributions(x).items()}
             return {
-                name: answers.log_likelihoods(found[name].log_terms, fit)
-                for name, answers in self.task.answers.items()
+                name: np.mean([own.log_likelihoods(terms[name], f) for f in np.atleast_2d(fits)], 0)
+                for name, own in self.task.answers.items()
             }
 
     def _fit(
@@ -130,7 +147,7 @@ class TheoryComparison:
             fold_modes=fold_modes,
             in_sample=self._scores(model, modes, self.dataset),
             held_out=self._scores(model, fold_modes, self.fold),
-            converged=converged & fold_converged.reshape(-1, FOLDS).all(axis=1),
+            converged=converged & fold_converged.reshape(len(modes), -1).all(axis=1),
             stability_is_moot=moot,
         )
 
@@ -161,43 +178,33 @@ class TheoryComparison:
         return UNCERTAINTIES if "confidence" in self.task.answers else ["mean"]
 
     def theories(self, measures: Sequence[str]) -> Iterator[FittedTheory]:
-        """Yield each theory's fit under each measure. One with undefined predictions has only a
-        note."""
-        for name, theory in self.settings.models.items():
-            stated = (
-                None if self.settings.fit_stability else stability_of(self.settings.stability, name)
-            )
+        """Yield each theory's fit under each measure, and then each supplied column's. One with
+        undefined predictions has only a note."""
+        task, settings = self.task, self.settings
+        nothing = np.zeros((len(task.answers), len(task.rows)))
+        for name, theory in settings.models.items() if self.engines else ():
+            stated = None if settings.fit_stability else stability_of(settings.stability, name)
             for measure in measures:
-                used = [
-                    measure if response == "confidence" else "mean"
-                    for response in self.task.answers
-                ]
-                arguments = self.judged, self.levels, theory, used
-                predictor = Predictor(*arguments, stated, self.settings.fit_stability)
-                (values,), (slopes,) = predictor(predictor.starts()[:1])
-                if moot := predictor.fits_stability and self._only_rescales(values, slopes[..., 0]):
-                    predictor = Predictor(*arguments, 0)
-                model = ResponseModel(self.task, self.settings.theory_fit.priors, predictor)
-                if undefined := (~np.isfinite(values)).any(axis=0).sum():
-                    note = f"undefined in {undefined} of {values.shape[1]} conditions"
+                used = [measure if one == "confidence" else "mean" for one in task.answers]
+                arguments = nothing, self.engines, self.levels, theory, used
+                predictor = Predictor(*arguments, stated, settings.fit_stability)
+                values, slopes = predictor(predictor.starts())
+                moot = predictor.fits_stability and all(
+                    is_absorbed(task, one, own[..., :1]) for one, own in zip(values, slopes)
+                )
+                predictor = Predictor(*arguments, 0) if moot else predictor
+                model = ResponseModel(task, settings.theory_fit.priors, predictor)
+                if undefined := (~np.isfinite(values[0])).any(axis=0).sum():
+                    note = f"undefined in {undefined} of {len(task.rows)} conditions"
                     yield FittedTheory(name, measure, model, note)
                 else:
                     yield self._fit(name, measure, model, moot)
-
-    def _only_rescales(self, values: np.ndarray, slopes: np.ndarray) -> bool:
-        """Return whether the link's intercepts and slope would undo all that a parameter does.
-
-        The predictions `values`, and their `slopes` in that parameter, are (responses, rows).
-        """
-        if not (np.isfinite(values).all() and np.isfinite(slopes).all()):
-            return False
-        for answers, pair in zip(self.task.answers.values(), np.stack([values, slopes], axis=-1)):
-            # A softmax ignores a shift of all options, as if each condition had its own intercept.
-            alike = getattr(answers.link, "condition", np.zeros(len(pair)))
-            value, slope = (pair - pd.DataFrame(pair).groupby(alike).transform("mean")).to_numpy().T
-            if np.abs(slope - value * (value @ slope) / max(value @ value, 1e-18)).max() > 1e-5:
-                return False
-        return True
+        for name in task.supplied:
+            column = task.rows[name] * SIGN[next(iter(task.answers))]
+            predictor = Predictor.supplied(column, len(task.answers))
+            yield self._fit(
+                name, "mean", ResponseModel(task, settings.theory_fit.priors, predictor)
+            )
 
 
 def total_difference(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -9,9 +9,8 @@ from scipy.special import stdtr
 
 from causalcog.ratings.fitting.answers import Answers
 from causalcog.ratings.fitting.links import Choice
+from causalcog.stats.clustered import ALPHA, holm
 from causalcog.study.columns import SIGN
-
-ALPHA = 0.05
 
 
 def slope_tests(answers: Answers, predictions: np.ndarray, chosen: np.ndarray) -> np.ndarray:
@@ -20,9 +19,10 @@ def slope_tests(answers: Answers, predictions: np.ndarray, chosen: np.ndarray) -
     It is the score test, clustered by person, among the people whom the mask `chosen` picks. It is
     NaN for predictions that never vary.
     """
-    own = chosen[answers.person]
+    own, link = chosen[answers.person], answers.link
+    if isinstance(link, Choice):  # an option that is no cause has an intercept to itself
+        own &= ~link.no_cause.any(axis=1)[answers.row]
     person, row = pd.factorize(answers.person[own])[0], answers.row[own]
-    link = answers.link
     intercept = (link.condition if isinstance(link, Choice) else link.group)[row]
 
     def centred(values: np.ndarray) -> np.ndarray:
@@ -53,8 +53,7 @@ def have_evidence(
         for grid in grids
     ]
     # Predictions that differ only in scale are one test.
-    distinct = np.unique(np.log(np.concatenate([[], *p]).clip(1e-300)).round(6))
-    distinct = distinct[np.isfinite(distinct)]
-    passed = np.logical_and.accumulate(distinct < np.log(ALPHA / np.arange(len(distinct), 0, -1)))
-    limit = np.exp(distinct[passed].max(initial=-np.inf) + 1e-6)
-    return np.array([(own < limit).any() for own in p], dtype=bool)
+    logs = [np.log(own.clip(1e-300)).round(6) for own in p]
+    distinct = np.unique(np.concatenate([[], *logs]))
+    clear = distinct[holm(np.exp(distinct)) < ALPHA]
+    return np.array([np.isin(own, clear).any() for own in logs], dtype=bool)

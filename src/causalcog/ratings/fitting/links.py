@@ -17,6 +17,8 @@ from causalcog.study.priors import TheoryPriors
 # A log posterior for each fit, its slopes in f, and its slopes in `own`.
 type Slopes = tuple[np.ndarray, np.ndarray, np.ndarray]
 
+WIDE = 10  # the prior SD of an intercept
+
 
 def _ascending(free: np.ndarray) -> np.ndarray:
     """Return cutpoints, given the first one and the logs of the steps between them."""
@@ -151,23 +153,26 @@ class Softmax:
 
 @dataclass(frozen=True)
 class Choice:
-    """The softmax link, which has no parameters. `condition` numbers each row's condition."""
+    """The softmax link. Its parameters are an intercept for each option that is no cause."""
 
-    condition: np.ndarray
+    condition: np.ndarray  # the number of each row's
+    no_cause: np.ndarray  # (rows, such options): 1 where a row is that option
     has_intercept = False
 
     def start(self, sums: np.ndarray) -> tuple[float, np.ndarray]:
-        """Return a latent value of 0, and no parameters."""
-        return 0, np.empty(0)
+        """Return a latent value of 0, and intercepts of 0."""
+        return 0, np.zeros(self.no_cause.shape[1])
 
     def at(self, f: np.ndarray, own: np.ndarray) -> Softmax:
         """Return the distribution of the choices in each fit."""
-        return Softmax(f, self.condition)
+        return Softmax(f + own @ self.no_cause.T, self.condition)
 
     def slopes(self, f: np.ndarray, own: np.ndarray, sums: np.ndarray) -> Slopes:
-        """Return each fit's log likelihood, its slopes in f, and the empty `own`."""
-        answers = self.at(f, own)
-        return np.einsum("nrs,nrs->n", answers.log_terms, sums), answers.score(sums), own
+        """Return each fit's log likelihood plus the link's log prior, and its slopes in f and
+        `own`."""
+        answers, prior = self.at(f, own), -((own / WIDE) ** 2).sum(axis=1) / 2
+        value, by_f = np.einsum("nrs,nrs->n", answers.log_terms, sums), answers.score(sums)
+        return value + prior, by_f, by_f @ self.no_cause - own / WIDE**2
 
 
 type Link = Slider | Points | Choice

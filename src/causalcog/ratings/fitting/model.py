@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from causalcog.ratings.fitting.answers import Task
-from causalcog.ratings.fitting.links import Slopes
+from causalcog.ratings.fitting.links import WIDE, Slopes
 from causalcog.ratings.fitting.predictor import Predictor
 from causalcog.stats.optimise import minimise
 from causalcog.study.columns import SIGN
@@ -15,7 +15,6 @@ from causalcog.study.priors import TheoryPriors
 
 type Sums = Mapping[str, np.ndarray]  # by response: (fits, rows, statistics)
 
-WIDE = 10  # the prior SD of a mean latent value, and of its spread between rows
 # Of the logits' change over one SD of the predictions. Were it wide, a fold whose answers all agree
 # would be sure of them, and one held-out dissenter would sink a true theory.
 EFFECT_SD = 2.5
@@ -204,8 +203,7 @@ class ResponseModel:
         each = len(next(iter(parts.values()))) // len(modes)
         # A parameter at its bound has no slope there, and could never leave.
         folded = [gain for _, gain, _ in self.places.values()]
-        if self.predictor and self.predictor.fits_stability:
-            folded.append(0)
+        folded += range(len(self.predictor.bounds)) if self.predictor else []
         start = modes.copy()
         start[:, folded] += 0.1 * (np.abs(np.sin(2 * modes[:, folded])) < 0.1)
         with np.errstate(all="ignore"):

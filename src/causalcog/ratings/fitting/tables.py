@@ -9,7 +9,6 @@ import pandas as pd
 from causalcog.progress import Progress
 from causalcog.ratings.fitting.answers import tasks
 from causalcog.ratings.fitting.comparison import (
-    REFERENCES,
     ComparisonSettings,
     FittedTheory,
     TheoryComparison,
@@ -18,15 +17,15 @@ from causalcog.ratings.fitting.comparison import (
 )
 from causalcog.ratings.fitting.evidence import have_evidence
 from causalcog.ratings.fitting.misfit import RawMeans
-from causalcog.ratings.fitting.predictor import MAX_STABILITY, Predictor
+from causalcog.ratings.fitting.parameters import parameter_table
 from causalcog.stats.bootstrap import percentile_intervals
+from causalcog.study.columns import REFERENCES
 from causalcog.study.design import Design
 
 REFITS = 200
-# Up to this many rows times parameters, every theory gets intervals, and not the top one alone.
+# Up to this many rows times parameters, every theory gets intervals, and not only the top
+# one and those with parameters of their own.
 CHEAP = 2000
-UNIDENTIFIED = "not identified by this design"
-NEAR_A_BOUND = 0.002
 COLUMNS = [
     "response",
     "model",
@@ -36,6 +35,7 @@ COLUMNS = [
     "elpd_difference",
     "se",
     "p_misfit",
+    "explained",
     "verdict",
     "note",
 ]
@@ -50,7 +50,8 @@ def theory_tables(
     for task in tasks(trials, design, rules.structures, rules.theory_fit):
         comparison = TheoryComparison(task, rules, rng)
         fits = []
-        progress = Progress("fitting theories", len(rules.models) * len(comparison.measures()))
+        count = len(rules.models) * len(comparison.measures()) * bool(comparison.engines)
+        progress = Progress("fitting theories", count + len(task.supplied))
         for fit in comparison.theories(comparison.measures()):
             failed = not fit.note and not (
                 fit.converged.all() and np.isfinite(sum(fit.held_out.values())).all()
@@ -67,14 +68,27 @@ def theory_tables(
 
 def _misfits(fit: FittedTheory, raw: dict[str, RawMeans]) -> dict[str, float]:
     """Return the p value of misfit for each response and, by Bonferroni's rule, for "both"."""
-    size = fit.model.predictor.size if fit.model.predictor else 0
-    points = fit.modes + 1e-3 * np.eye(size + 1, fit.modes.shape[1], -1)
+    columns = np.arange(fit.modes.shape[1])
+    fitted = columns[: fit.model.predictor.size if fit.model.predictor else 0]
+    if "choice" in raw:  # the intercepts of options that are no cause
+        fitted = np.r_[fitted, columns[fit.model.places["choice"][2]]]
+    points = fit.modes + 1e-3 * (columns == np.r_[-1, fitted][:, None])
     means = {name: one.mean for name, one in fit.model.distributions(points).items()}
     p = {
         name: raw[name].p_misfit(own[0], (own[1:] - own[0]).T * 1e3) for name, own in means.items()
     }
     tested = [one for one in p.values() if np.isfinite(one)]
     return p | {"both": min(1, len(tested) * min(tested)) if tested else np.nan}
+
+
+def _explained(fit: FittedTheory, raw: dict[str, RawMeans]) -> dict[str, float]:
+    """Return the share of each response's real variation that a fit explains, where it is known."""
+    everyone = np.ones((1, fit.model.task.people))
+    return {
+        name: raw[name].explained(one.mean, everyone)[0]
+        for name, one in fit.model.distributions(fit.modes).items()
+        if raw[name].usable.sum() > 2
+    }
 
 
 def _scores(
@@ -84,6 +98,7 @@ def _scores(
     fitted = [fit for fit in fits if not fit.note]
     scored = [*fitted, *references]
     misfits = [*(_misfits(fit, raw) for fit in scored[:-1]), {}]  # `free` is not tested
+    shares = pd.DataFrame([_explained(fit, raw) for fit in fitted])
     parts = []
     for response in [*raw, "both"] if len(raw) > 1 else raw:
         names = list(raw) if response == "both" else [response]
@@ -98,6 +113,9 @@ def _scores(
                 "elpd": held.sum(axis=1),
                 "note": "",
                 "p_misfit": [one.get(response, np.nan) for one in misfits],
+                "explained": shares.get(response, pd.Series(dtype=float)).reindex(
+                    range(len(scored))
+                ),
             }
         )
         if fitted:
@@ -143,63 +161,23 @@ def _estimates(
     by_name = {(fit.name, fit.measure): fit for fit in fits}
     weights = rng.multinomial(people, np.full(people, 1 / people), REFITS)
     resamples = {name: answers.sums(weights) for name, answers in comparison.task.answers.items()}
+    progress = Progress("finding intervals", len(ranked))
     for place, key in enumerate(zip(ranked["model"], ranked["measure"])):
         fit = by_name[key]
         predictor, x = fit.model.predictor, fit.modes
         assert predictor
-        if place == 0 or len(comparison.task.rows) * (predictor.size + 1) <= CHEAP:
+        has_own = len(predictor.bounds) > predictor.fits_stability
+        if place == 0 or has_own or len(comparison.task.rows) * (predictor.size + 1) <= CHEAP:
             refits, converged = fit.model.refit(x, comparison.whole, resamples)
             x = np.vstack([x, refits[converged]])
-        yield "theory_parameters", _parameters(fit, predictor, x, overall["response"].iloc[0])
-        if "choice" not in raw:
-            means = {name: one.mean[0] for name, one in fit.model.distributions(x[:1]).items()}
-            yield "theory_fitted", comparison.task.rows.assign(model=fit.name, **means)
+        yield "theory_parameters", parameter_table(fit, predictor, x, overall["response"].iloc[0])
+        for name, one in fit.model.distributions(x[:1]).items():
+            about = {"response": name, "model": fit.name, "predicted": one.mean[0]}
+            yield "theory_fitted", comparison.task.rows.assign(**about)
         if place == 0:
             kept = np.vstack([np.ones(people), weights[converged]])
             yield from _against_means(fit, x, kept, raw, comparison.task.rows)
-
-
-def _parameters(
-    fit: FittedTheory, predictor: Predictor, x: np.ndarray, response: str
-) -> pd.DataFrame:
-    """Return a row for each parameter. The first row of `x` is the fit to the data, and any others
-    are fits to resamples, which give the intervals."""
-    stability, chances = predictor.values(x[:, : predictor.size])
-    rows: list[tuple[str, str, np.ndarray, str]] = []
-    if fit.stability_is_moot:
-        rows.append(("stability", "", stability * np.nan, UNIDENTIFIED))
-    elif predictor.fits_stability:
-        at_bound = min(stability[0], MAX_STABILITY - stability[0]) < NEAR_A_BOUND
-        rows.append(("stability", "", stability, "at a bound" * bool(at_bound)))
-    values, slopes = (one[0] for one in predictor(x[:1, : predictor.size]))
-    for (ladder, _, level), own, slope in zip(
-        predictor.levels.table.to_numpy(),
-        chances.T,
-        np.moveaxis(slopes, -1, 0)[predictor.fits_stability :],
-    ):
-        note = UNIDENTIFIED if np.abs(slope).max() < 1e-7 else ""
-        rows.append(("probability", f"{ladder}: {level}", own, note))
-    for r, (name, (slope, intercept)) in enumerate(fit.model.slopes_and_intercepts(x).items()):
-        constant = np.ptp(values[r]) < 1e-6
-        at_bound = x[0, fit.model.places[name][1]] ** 2 < NEAR_A_BOUND
-        note = UNIDENTIFIED if constant else "at a bound" * bool(at_bound)
-        rows.append(("slope", name, slope * (np.nan if constant else 1), note))
-        if fit.model.task.answers[name].link.has_intercept:
-            rows.append(("intercept", name, intercept, ""))
-    parameters, levels, draws, notes = zip(*rows)
-    stacked = np.stack(draws, axis=1)
-    return pd.DataFrame(
-        {
-            "response": response,
-            "model": fit.name,
-            "measure": fit.measure,
-            "parameter": parameters,
-            "level": levels,
-            "estimate": stacked[0],
-            **percentile_intervals(stacked[1:] if len(x) > 1 else stacked * np.nan, 95),
-            "note": notes,
-        }
-    )
+        progress.advance()
 
 
 def _against_means(

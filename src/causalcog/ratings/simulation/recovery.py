@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from causalcog.causal.scenario import scenarios
 from causalcog.progress import Progress
-from causalcog.ratings.cleaning.scenario_columns import offered
+from causalcog.ratings.cleaning.scenario_columns import no_causes, offered
 from causalcog.ratings.fitting.answers import tasks
 from causalcog.ratings.fitting.comparison import ComparisonSettings, TheoryComparison, verdicts
 from causalcog.ratings.fitting.evidence import have_evidence
@@ -17,7 +17,7 @@ from causalcog.ratings.simulation.raters import rate, theory_latents
 from causalcog.stats.clustered import wilson
 from causalcog.stats.conditions import Conditions
 from causalcog.study.columns import MAIN_MEASURE, RATINGS
-from causalcog.study.design import Design
+from causalcog.study.design import COUNTERFACTUAL, Design
 from causalcog.study.simulations import Recovery
 from causalcog.study.structures import stability_of
 
@@ -71,7 +71,10 @@ def _simulate(
         options = list(trials["choice"].cat.categories)
         rows = offered(conditions.table, options, fitting.structures)
         values = np.full((len(conditions), len(options)), -np.inf)
-        values[rows["condition"], pd.Index(options).get_indexer(rows["cause"])] = latents(rows)[0]
+        is_cause = ~rows["cause"].isin(no_causes(rows, options, fitting.structures))
+        rows["value"] = pd.Series(latents(rows[is_cause])[0], rows.index[is_cause])
+        at = rows["condition"], pd.Index(options).get_indexer(rows["cause"])
+        values[at] = rows["value"].fillna(raters.level)
         cumulative = softmax(values, axis=1).cumsum(axis=1)[shown, :-1]
         picked = (rng.random((len(shown), 1)) > cumulative).sum(axis=1)
         data["choice"] = pd.Categorical.from_codes(picked, options)
@@ -125,6 +128,8 @@ def recover(
     Each study has `people` participants, and the design of `trials`.
     """
     design.require("theories")
+    design.require(COUNTERFACTUAL)
+    design = design.model_copy(update={"predictions": []})  # no new people can be given them
     trials_each = len(trials) / trials["participant"].nunique()
     most_at_once = max(1, 5000 // len(Conditions.of(trials, design.conditions)))
     at_once = int(np.clip(BATCH // (people * trials_each), 1, most_at_once))

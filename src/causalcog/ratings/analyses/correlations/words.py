@@ -6,7 +6,7 @@ from causalcog.analyses.inputs import Inputs
 from causalcog.grammar import listed
 from causalcog.presentation.findings import Findings, Headline, Place
 from causalcog.presentation.labels import label
-from causalcog.presentation.prose import PLAIN
+from causalcog.presentation.prose import PLAIN, number
 from causalcog.study.columns import MAIN_MEASURE
 from causalcog.tables import select
 
@@ -38,11 +38,25 @@ def findings(inputs: Inputs) -> Findings:
         )
     for response in enough["response"].unique():
         for structure, own in select(enough, response=response).groupby("structure"):
-            yield Headline(
-                Place.CORRELATIONS, _leader(own, inputs["comparisons"], structure, response)
-            )
+            leader = _leader(own, inputs["comparisons"], structure, response)
+            top = own.loc[own["r"].idxmax()]
+            yield Headline(Place.CORRELATIONS, f"{leader} {_basis(inputs, top)}")
     if "vignette" in inputs["clean"] and len(enough):
         yield "These intervals are for the vignettes that were used."
+
+
+def _basis(inputs: Inputs, row: pd.Series) -> str:
+    """Say which means a correlation is with, and give the raw one beside its noise ceiling."""
+    where = row[["structure", "response"]].to_dict()
+    ceiling = select(inputs["noise_ceiling"], **where)["ceiling"].iloc[0]
+    noise = f", where noise allows about {number(ceiling)}" * bool(ceiling > 0)
+    if row["basis"] != "posterior":
+        return f"That is with the observed means{noise}."
+    raw = select(inputs["correlations"], basis="cell_means", **where, **row[["model", "measure"]])
+    return (
+        "That is with the smoothed surface. With the observed means it is "
+        f"{PLAIN.value(raw.iloc[0], 'r')}{noise}."
+    )
 
 
 def _leader(rows: pd.DataFrame, comparisons: pd.DataFrame, structure: str, response: str) -> str:

@@ -12,9 +12,11 @@ def methods(inputs: Inputs) -> str:
     by_structure = any(
         keys.stability is not None for keys in inputs.settings["structures"].values()
     )
+    has_own = bool(inputs.settings.get("models"))
     value = "as stated for each theory" if isinstance(stability, dict) else f"{stability or 0:g}"
     return (
         f"Predictions of {inputs['predictions']['model'].nunique()} theories came from exact "
         f"enumeration of counterfactual worlds. For correlations, their stability was {value}"
         f"{', or the one stated for a structure' * by_structure}."
+        f"{' Any parameter of a theory was at the middle of its bounds.' * has_own}"
     )

@@ -19,7 +19,7 @@ from causalcog.presentation.plotting import (
 )
 from causalcog.presentation.prose import Scale
 from causalcog.ratings.analyses.theories.words import ranked_theories
-from causalcog.ratings.fitting.comparison import REFERENCES
+from causalcog.study.columns import REFERENCES
 from causalcog.tables import select
 
 VERDICT_COLOURS = {
@@ -93,10 +93,11 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
 def _against_means(inputs: Inputs) -> Captioned:
     """Plot each condition's observed mean against the top theory's, in a panel for each
     response."""
-    groups = inputs["theory_means"].groupby("response", sort=False)
+    means = inputs["theory_means"].assign(structure=inputs["theory_means"].get("structure", ""))
+    groups = means.groupby("response", sort=False)
     figure = new_figure(3.6, 7 if len(groups) > 1 else 4.4)
     axes = panels(figure, len(groups), 3)
-    palette = colours(inputs["theory_means"]["structure"].unique())
+    palette = colours(means["structure"].unique())
     for panel, (response, rows) in zip(axes, groups):
         scale = Scale.of(inputs.design.responses[response])
         predicted, observed = (

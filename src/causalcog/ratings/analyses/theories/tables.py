@@ -9,10 +9,11 @@ REQUIRES = ("theories",)
 
 def why_not(inputs: Inputs) -> str | None:
     """Return why the study allows no comparison of theories, or None if it allows one."""
-    trials = inputs["clean"]
+    trials, design = inputs["clean"], inputs.design
     if trials["participant"].nunique() < FOLDS:
         return f"Cross-validation needs {FOLDS} participants."
-    if "choice" not in trials and len(trials[inputs.design.scenario].drop_duplicates()) < 2:
+    scenarios = trials[[*design.scenario, *design.predictions]].drop_duplicates()
+    if "choice" not in trials and len(scenarios) < 2:
         return "All trials are of one scenario, so theories cannot differ."
     return None
 

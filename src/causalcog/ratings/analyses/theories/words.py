@@ -6,12 +6,15 @@ import numpy as np
 import pandas as pd
 
 from causalcog.analyses.inputs import Inputs
+from causalcog.causal.declaration import FITTED_FOR_ALL
 from causalcog.grammar import listed
 from causalcog.presentation.findings import Caution, Findings, Headline, Place
 from causalcog.presentation.labels import MEASURE_LABELS, label
 from causalcog.presentation.prose import PLAIN, Scale, number, p_value
-from causalcog.ratings.fitting.comparison import FOLDS
+from causalcog.ratings.fitting.comparison import FOLDS, splits_for
+from causalcog.ratings.fitting.parameters import AT_A_BOUND
 from causalcog.ratings.fitting.tables import REFITS
+from causalcog.stats.clustered import ALPHA
 from causalcog.study.columns import RATINGS
 from causalcog.tables import select
 
@@ -21,7 +24,6 @@ TABLES = {
     "theory_parameters": "Their parameters",
     "theory_explained": "The share of real variation between conditions that the top one explains",
 }
-ALPHA = 0.05
 WHAT = {"both": "judgment and confidence", "choice": "the choices"}
 WHOLE_PERCENT = Scale(0, 100, 0, "%")
 
@@ -69,7 +71,9 @@ def findings(inputs: Inputs) -> Findings:
             yield Headline(Place.THEORY_VERDICT, f"No theory could be fitted to {what}.")
             continue
         text = _verdict(rows, what)
-        main = response in ("both", "choice") or "both" not in responses
+        # A supplied column says nothing of confidence, so it is fairly judged on judgment alone.
+        joint = "judgment" if inputs.design.predictions else "both"
+        main = response in (joint, "choice") or "both" not in responses
         if all_misfit := (rows["p_misfit"] < ALPHA).all():  # never so if one is untested, as NaN
             scored = " that could be scored" * bool(unscored)
             text = (
@@ -82,7 +86,8 @@ def findings(inputs: Inputs) -> Findings:
             for headline in _how_well(inputs, response, what):
                 yield headline.text if all_misfit and not main else headline
     if len(parameters := inputs["theory_parameters"]):
-        yield from _stability(parameters.iloc[:1])
+        own = parameters[~parameters["parameter"].isin(FITTED_FOR_ALL)]
+        yield from _estimates(pd.concat([select(parameters[:1], parameter="stability"), own]))
     left_out = inputs["theories"].query("note != ''").drop_duplicates(["model", "measure"])
     for note, rows in left_out.groupby("note"):
         names = (
@@ -118,20 +123,19 @@ def _how_well(inputs: Inputs, response: str, what: str) -> Iterator[Headline]:
         )
 
 
-def _stability(rows: pd.DataFrame) -> Findings:
-    """Yield a sentence for each stability among these rows of `theory_parameters`."""
-    for _, row in select(rows, parameter="stability").iterrows():
-        name = label(row["model"])
-        if row["note"] == "at a bound":
-            side, end = ("lower", "high95") if row["estimate"] < 0.5 else ("upper", "low95")
-            yield (
-                f"{name}'s stability sits at its {side} bound, {number(row['estimate'])}, so that "
-                f"is no estimate; the 95% interval reaches {number(row[end])}."
-            )
+def _estimates(rows: pd.DataFrame) -> Findings:
+    """Yield a sentence for each of these rows of `theory_parameters`."""
+    for _, row in rows.iterrows():
+        name = f"{label(row['model'])}'s {row['parameter'].replace('_', ' ')}"
+        if row["note"] == AT_A_BOUND:
+            ends = row[["low95", "high95"]].dropna().map(number)
+            interval = f"; the 95% interval is [{', '.join(ends)}]" * bool(len(ends))
+            bound = number(row["estimate"])
+            yield f"{name} sits at its bound, {bound}, so that is no estimate{interval}."
         elif row["note"]:
-            yield f"This design cannot identify {name}'s stability."
+            yield f"This design cannot identify {name}."
         else:
-            yield f"{name}'s stability is {PLAIN.value(row, 'estimate')}."
+            yield f"{name} is {PLAIN.value(row, 'estimate')}."
 
 
 def methods(inputs: Inputs) -> str:
@@ -145,10 +149,13 @@ def methods(inputs: Inputs) -> str:
     fitted = set(parameters.dropna(subset="estimate")["parameter"] if len(parameters) else ())
     words = {"stability": "its stability", "probability": "subjective probabilities"}
     extras = [words[name] for name in words if name in fitted]
+    extras += ["any parameters of its own"] * bool(fitted - set(FITTED_FOR_ALL))
+    splits = splits_for(inputs["clean"]["participant"].nunique())
     return (
         "Each theory was fitted at its posterior mode, with a latent value linear in its "
         f"prediction ({likelihoods}){', and with ' * bool(extras)}{' and '.join(extras)}. "
-        f"Fits were scored by {FOLDS}-fold cross-validation over participants. "
+        f"Fits were scored by {FOLDS}-fold cross-validation over participants"
+        f"{f', averaged over {splits} splits' * (splits > 1)}. "
         "One beat another if it led by over two standard errors and over 4 in log likelihood. "
         "Evidence for a theory was a slope on its predictions at fixed parameters, clustered by "
         "participant and with Holm's correction over all theories. "

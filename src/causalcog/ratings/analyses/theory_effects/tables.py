@@ -1,15 +1,17 @@
 """Finds which effects each fitted theory gets right."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from causalcog.analyses.effects.tables import with_holm
 from causalcog.analyses.inputs import Inputs, Results
-from causalcog.analyses.model.answering import ALPHA, Answerer
+from causalcog.analyses.model.answering import Answerer
+from causalcog.analyses.model.measures import Measure, tested
 from causalcog.analyses.model.queries import Query, resolve
-from causalcog.analyses.model.sentences import focus_of
+from causalcog.stats.clustered import ALPHA
 from causalcog.study.questions import Question
 
 REQUIRES = ("theories",)
@@ -21,29 +23,38 @@ MAX_EFFECTS = 40
 def why_not(inputs: Inputs) -> str | None:
     """Return why there is nothing to compare, or None if there is."""
     if not len(inputs.tables.get("theory_fitted", ())):
-        return "No theory was fitted to ratings."
-    return None if next(_effects(inputs), None) else "No effect on the ratings is clear."
+        return "No theory was fitted."
+    return None if inputs.shared(_contrasts) else "No effect on what the theories predict is clear."
 
 
-def _effects(inputs: Inputs) -> Iterator[Query]:
-    """Yield the study's questions on the mean of a rating or, if it has none, its clear effects."""
-    design, effects = inputs.design, inputs.tables.get("effects", pd.DataFrame())
-    clear = effects.query(f"p_holm < {ALPHA}").itertuples() if len(effects) else ()
-    found = [Question(effect=row.effect, response=row.response) for row in clear]
-    for question in inputs.settings["questions"] or found:
+def _predicted(inputs: Inputs, questions: Iterable[Question]) -> Iterator[Query]:
+    """Yield the questions that a theory has an answer to. A choice is asked of each option."""
+    design, responses = inputs.design, set(inputs["theory_fitted"]["response"])
+    for question in (one for one in questions if one.of == "mean"):
         query = resolve(question, design)
-        of_design = set(query.slopes.names) <= set(design.conditions)
-        if query.measure.name in design.ratings and of_design and not query.of_spread:
-            yield query
+        measure = query.measure
+        if measure.column in responses and set(query.slopes.names) <= set(design.conditions):
+            options = (one for one in tested(design) if one.column == measure.column)
+            each = options if measure.options[1:] else [measure]
+            yield from (replace(query, measure=one) for one in each)
 
 
-def _contrasts(inputs: Inputs, people: Answerer) -> list[tuple[Query, dict]]:
+def _unasked(inputs: Inputs) -> Iterator[Question]:
+    """Yield the clear effects of the factors, and the first rating's slope along each axis."""
+    design, effects = inputs.design, inputs.tables.get("effects", pd.DataFrame())
+    for row in effects.query(f"p_holm < {ALPHA}").itertuples() if len(effects) else ():
+        yield Question(effect=row.effect, response=row.response)
+    for axis in (one for one in design.axes if one not in design.factors):
+        names = [*design.factors.keys() & {"structure"}, axis]
+        yield Question(effect=":".join(names), response=next(iter(design.ratings)))
+
+
+def _contrasts(inputs: Inputs) -> list[tuple[Query, dict]]:
     """Return each effect that is one number, and the parts of the others, with people's answers."""
-    queries = []
-    for query in _effects(inputs):
-        queries += [query, *people.pairs(query)]
-        if query.factors[1:]:
-            queries += people.simple_effects(query, focus_of(inputs.design, list(query.factors)))
+    people = Answerer(inputs["clean"], inputs.design)
+    effects = [*_predicted(inputs, inputs.settings["questions"])]
+    effects = effects or [*_predicted(inputs, _unasked(inputs))]
+    queries = (one for effect in effects for one in (effect, *people.parts(effect)))
     answered = ((query, people.answer(query)) for query in queries)
     single = {
         (row["response"], row["effect"], row["where"], row.get("contrast")): (query, row)
@@ -53,21 +64,33 @@ def _contrasts(inputs: Inputs, people: Answerer) -> list[tuple[Query, dict]]:
     return list(single.values())[:MAX_EFFECTS]
 
 
+def _theorys_answers(inputs: Inputs, fitted: pd.DataFrame, measure: Measure) -> pd.Series:
+    """Return one theory's mean for each trial that a person answered."""
+    trials, keys = inputs["clean"], inputs.design.predicted_by
+    fitted = fitted[fitted["response"] == measure.column]
+    if measure.options:
+        keys = [name for name in inputs.design.conditions if name != "cause"]
+        fitted = fitted[fitted["cause"] == measure.options[0]].drop_duplicates(keys)
+    means = trials[keys].merge(fitted[[*keys, "predicted"]], how="left")["predicted"]
+    return means.fillna(0).where(trials[measure.column].notna())  # an option may not be on offer
+
+
 def analyse(inputs: Inputs) -> Results:
     """Return the table `theory_effects`, with a row for each theory and effect."""
-    trials, design = inputs["clean"], inputs.design
-    contrasts = _contrasts(inputs, Answerer(trials, design))
-    observed = pd.DataFrame(with_holm([row for _, row in contrasts]), columns=SHOWN).fillna(
-        {"contrast": ""}
-    )
+    queries, rows = zip(*inputs.shared(_contrasts))
+    observed = pd.DataFrame(with_holm(list(rows)), columns=SHOWN).fillna({"contrast": ""})
     parts = []
     for model, fitted in inputs["theory_fitted"].groupby("model", sort=False):
         # The same model of the same trials, with each answer replaced by the theory's.
-        predicted = trials[design.conditions].merge(fitted, how="left")
-        answers = {name: predicted[name].where(trials[name].notna()) for name in design.ratings}
-        theory = Answerer(trials.assign(**answers), design)
-        estimates = [theory.estimate(query) for query, _ in contrasts]
-        parts.append(observed.assign(model=model, predicted=np.array(estimates, dtype=float)))
+        known = {n: q for n, q in enumerate(queries) if q.measure.column in {*fitted["response"]}}
+        measures = {query.measure for query in known.values()}
+        answers = {one.name: _theorys_answers(inputs, fitted, one) for one in measures}
+        theory = Answerer(inputs["clean"].assign(**answers), inputs.design)
+        estimates = [
+            theory.estimate(replace(one, measure=Measure(one.measure.name, one.measure.name)))
+            for one in known.values()
+        ]
+        parts.append(observed.loc[list(known)].assign(model=model, predicted=np.array(estimates)))
     table = pd.concat(parts, ignore_index=True)
     outside = ~table["predicted"].between(table["low95"], table["high95"])
     missed = outside & (table["predicted"] / table["estimate"] < SLIGHT)
