@@ -7,9 +7,8 @@ options), and takes each parameter as (trials, 1).
 import numpy as np
 import pandas as pd
 
-from causalcog.learning.devices.graphs import bits, reachable
+from causalcog.learning.devices.graphs import reachable
 from causalcog.learning.devices.information import expected_gains
-from causalcog.learning.devices.options import all_tests
 from causalcog.learning.learners.declaration import Learner, Parameter
 from causalcog.learning.learners.history import History
 from causalcog.learning.learners.judgments import baseline, needs_several_trials
@@ -63,17 +62,16 @@ def _reach(history: History) -> np.ndarray:
     """
     space = history.devices
     shown = np.flatnonzero(history.candidates.any(axis=0))
-    edges, turned_on = space.edges[shown], bits(np.array(all_tests(space.nodes))[:, 0], space.nodes)
+    edges, turned_on = space.edges[shown], history.tests == 1
     reached = (turned_on @ (reachable(edges) | np.eye(space.nodes, dtype=bool))) * 1.0
-    share = (reached @ edges.sum(axis=2)[..., None])[..., 0] / edges.sum(axis=(1, 2)).clip(1)[
-        :, None
-    ]
+    leaving = edges.sum(axis=2, keepdims=True)
+    share = (reached @ leaving)[..., 0] / leaving.sum(axis=1).clip(1)
     sets, which = np.unique(history.candidates[:, shown], axis=0, return_inverse=True)
     return np.array([share[own].max(axis=0) for own in sets])[which]
 
 
 def _needs_candidates(history: History) -> str | None:
-    forces_off = np.array(all_tests(history.devices.nodes))[:, 1] > 0
+    forces_off = (history.tests == -1).any(axis=1)
     if history.candidates.all(axis=1).any() or history.allowed[:, forces_off].any():
         return "it needs candidate graphs, and tests that only turn nodes on"
     return None

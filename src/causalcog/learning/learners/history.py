@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from causalcog.learning.devices.graphs import STATES, Devices, devices
+from causalcog.learning.devices.graphs import STATES, Devices, bits, devices
 from causalcog.learning.devices.information import expected_gains
+from causalcog.learning.devices.options import all_tests
 from causalcog.learning.learners.ideal import beliefs
 from causalcog.learning.measures.interventions import by_parameters, chosen_tests, tests_on_offer
 from causalcog.learning.trials import Coded, by_nodes, code_trials, positions
@@ -45,6 +46,13 @@ class History:
     def devices(self) -> Devices:
         """Return every device of this size."""
         return devices(self.forced.shape[1])
+
+    @cached_property
+    def tests(self) -> np.ndarray:
+        """Return which nodes each test sets, as (tests, nodes): 1 on, -1 off, 0 free."""
+        nodes = self.devices.nodes
+        on, off = np.array(all_tests(nodes)).T
+        return 1 * bits(on, nodes) - 1 * bits(off, nodes)
 
     @cached_property
     def previous(self) -> np.ndarray:

@@ -6,6 +6,7 @@ from scipy.special import bdtr
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.grammar import counted
+from causalcog.learning.trials import has_unknown_parameters
 from causalcog.presentation.findings import Findings, Headline, Place
 from causalcog.presentation.labels import label
 
@@ -16,6 +17,7 @@ TABLES = {
     "learner_parameters": "Their parameters",
 }
 TASKS = {"judgment": "judgments", "test": "choices of test"}
+USE_ONE_TRIAL = ("win_stay_lose_sample", "neuraths_ship", "forgetful_conservative")
 ENOUGH_TRIALS = 8  # with fewer, BIC charges under 2 for a parameter, which chance alone repays
 
 
@@ -56,6 +58,12 @@ def findings(inputs: Inputs) -> Findings:
         "A count is no prevalence: learners mimic one another, so even a true one takes only some "
         "of its people. The target `recovery` shows how many."
     )
+    fixed = inputs["learners"]["model"][inputs["learners"]["model"].isin(USE_ONE_TRIAL)]
+    if len(fixed) and has_unknown_parameters(inputs["clean"]):
+        yield (
+            "These learners weigh each trial by its likelihood averaged over the unknown "
+            f"parameters' prior, so they do not learn those: {'; '.join(fixed.map(label))}."
+        )
     for why, rows in inputs["learners_left_out"].groupby("reason", sort=False):
         yield f"Not fitted, since {why}: {'; '.join(rows['model'].map(label))}."
 
