@@ -1,4 +1,5 @@
-from causalcog.workflow.paths import ANSWER, CALIBRATION, DESIGN, INDEX, RECOVERY, REPORT
+from causalcog.workflow.paths import ANSWER, CALIBRATION, DESIGN, INDEX, REPORT
+from causalcog.workflow.paths import RECOVERY, RECOVERY_ANSWER, RECOVERY_REPORT
 
 # Rules mark their results with update(), so that Snakemake does not delete them before the job.
 # The job replaces each itself, once it has seen that the file is its own.

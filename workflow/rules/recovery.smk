@@ -60,7 +60,9 @@ rule summarise_recovery:
         stamp("summarise_recovery"),
         parts=recovery_parts,
     output:
-        update(RECOVERY),
+        table=update(RECOVERY),
+        page=update(RECOVERY_REPORT),
+        answer=RECOVERY_ANSWER,
     log:
         log_of("summarise_recovery"),
     localrule: True

@@ -58,6 +58,7 @@ rule figures:
     params:
         modules=PLAN.modules("figures"),
         questions=key("questions"),
+        models=key("models"),
         captions=PLAN.captions,
     script:
         "../scripts/figures.py"
@@ -104,6 +105,9 @@ rule report:
         repeated_measures=key("repeated_measures"),
         stability=key("stability"),
         structures=key("structures"),
+        models=key("models"),
+        learners=key("learners"),
+        fit_learners=key("fit_learners"),
         resamples=PLAN.config.resamples,
         seed=PLAN.config.seed,
     script:

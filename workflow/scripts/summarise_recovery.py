@@ -1,14 +1,15 @@
 from causalcog.errors import UserError
+from causalcog.files import write_text
 from causalcog.learning.learners.summary import recovery_table
-from causalcog.presentation.plotting import save_figure
-from causalcog.report.recovery_figures import recovery_figures
+from causalcog.report.recovery import recovery_report
 from causalcog.tables import read_parts, write_csv
 from causalcog.workflow.job import job
 
 with job(snakemake) as this:
     if (picks := read_parts(snakemake.input.parts)).empty:
         raise UserError("No learner applies to this study, so there is none to recover.")
-    table = recovery_table(picks) if "task" in picks else picks
-    for name, figure in recovery_figures(table).items():
-        save_figure(figure, this.draft / "recovery" / "figures" / name, True)
-    write_csv(table, this.drafted(snakemake.output[0]))
+    table, output = recovery_table(picks) if "task" in picks else picks, snakemake.output
+    page, answer = recovery_report(this.folder.name, table, this.draft / "recovery" / "figures")
+    write_csv(table, this.drafted(output.table))
+    write_text(page, this.drafted(output.page))
+    write_text(answer, this.drafted(output.answer))

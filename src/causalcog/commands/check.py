@@ -10,7 +10,7 @@ from causalcog.analyses.questions.words import restated, sentences
 from causalcog.audit.published import audited_tables
 from causalcog.causal.predict import prediction_table
 from causalcog.causal.scenario import scenarios
-from causalcog.causal.theories import with_own_models
+from causalcog.causal.theories import own_labels, with_own_models
 from causalcog.cleaning import clean_study
 from causalcog.data.factors import varies_within
 from causalcog.learning.learners.comparison import fits_for, with_own_learners
@@ -51,6 +51,7 @@ def check(given: str) -> str:
     if isinstance(study, RatingsStudy) and not design.lacks(["theories", "predictions"]):
         one = trials.loc[:0, design.scenario]  # enough to show that the user's own models run
         prediction_table(one, scenarios(one, study.structures), with_own_models(study.models), 0)
+        own_labels(study.models)
     if isinstance(study, LearningStudy):
         with_own_learners(study.learners)
 

@@ -127,7 +127,7 @@ class Terminal:
                     )
                     left = (
                         f"about {tqdm.format_interval(elapsed * (total - done) / done)} left"
-                        if done
+                        if 0 < done < total
                         else ""
                     )
                     return f"{name}: {what}", done, total, left

@@ -9,6 +9,7 @@ class Place(IntEnum):
     """The order in which findings compete for the first screen, from first to last."""
 
     QUESTIONS = auto()
+    NOT_COMPARED = auto()
     CONFOUNDED = auto()
     CONCLUSIONS = auto()
     THEORY_VERDICT = auto()

@@ -28,6 +28,7 @@ HEADINGS = {
     "df_error": "df, error",
     "n_cells": "Conditions",
     "sha256": "SHA-256",
+    "explained": "Share explained",
     "elpd": "Held-out log likelihood",
     "elpd_difference": "From the top",
     **{name: name for name in ("n", "p", "r", "df")},

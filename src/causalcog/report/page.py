@@ -1,23 +1,36 @@
 """A study's report is one file that needs no network, and whose first screen is the answer."""
 
 import base64
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.analyses.running import Outcomes
 from causalcog.errors import WARNED
 from causalcog.grammar import listed
-from causalcog.presentation.findings import Place
+from causalcog.presentation.findings import Headline, Place
 from causalcog.presentation.labels import label
 from causalcog.presentation.prose import number
 from causalcog.report.display import for_readers, left_out_table, sample_sentence
 from causalcog.report.provenance import provenance
 from causalcog.report.sections import modules_that_ran, write_up
 from causalcog.report.templating import TEMPLATES
+from causalcog.study.design import COUNTERFACTUAL
 
 MAX_SENTENCES = 5  # on the first screen
 MAX_ROWS = 300  # of one table on a page; its file has them all
 TEMPLATES.filters |= {"for_readers": for_readers, "label": label, "number": number}
+
+
+def for_the_terminal(lines: Iterable[str]) -> str:
+    """Join lines of text, without any control characters that a label had."""
+    return "".join("".join(c if c.isprintable() else " " for c in line) + "\n" for line in lines)
+
+
+def with_images(figures: list[dict], folder: Path) -> list[dict]:
+    """Add to each figure's description its PNG from `folder`, as a page embeds it."""
+    images = ((folder / f"{one['name']}.png").read_bytes() for one in figures)
+    return [one | {"image": base64.b64encode(png).decode()} for one, png in zip(figures, images)]
 
 
 class Report:
@@ -31,6 +44,7 @@ class Report:
         self.sections = [write_up(*one, inputs) for one in modules_that_ran(modules, outcomes)]
         self.left_out = left_out_table(inputs.design, outcomes)
         found = [(headline, one.name) for one in self.sections for headline in one.headlines]
+        found += [(one, "sample") for one in self._not_compared()]
         found.sort(key=lambda pair: pair[0].place)
         topics = [headline.topic or number for number, (headline, _) in enumerate(found)]
         found = [
@@ -41,8 +55,23 @@ class Report:
         needed = sum(headline.place <= Place.CONFOUNDED for headline, _ in found)
         self.headlines = found[: max(MAX_SENTENCES, needed)]
 
+    def _not_compared(self) -> Iterator[Headline]:
+        """Yield why a comparison that the study file asks for could not be made."""
+        settings, reasons = self.inputs.settings, dict(self.left_out.to_numpy().tolist())
+        own_theories = settings.get("models") or settings.get("structures")
+        own_learners = settings.get("learners") or isinstance(settings.get("fit_learners"), list)
+        asked_for = {
+            "theories": own_theories or self.inputs.design.predictions,
+            COUNTERFACTUAL: own_theories,
+            "replay": own_learners,
+            "learners": own_learners,
+        }
+        for name in (name for name, asked in asked_for.items() if asked and name in reasons):
+            what = name.replace("replay", "learners")
+            yield Headline(Place.NOT_COMPARED, f"The {what} were not compared. {reasons[name]}")
+
     def in_short(self) -> str:
-        """Return the findings for the terminal, without a label's control characters."""
+        """Return the findings for the terminal."""
         lines = [
             self.title,
             *(
@@ -51,16 +80,11 @@ class Report:
             ),
             *(note for note in self.inputs["notes"].get("note", ()) if WARNED in note),
         ]
-        return "".join(
-            "".join(c if c.isprintable() else " " for c in line) + "\n" for line in lines
-        )
+        return for_the_terminal(lines)
 
     def page(self, figures: list[dict], folder: Path) -> str:
         """Return the HTML. `figures` describes each figure, whose PNG is in `folder`."""
-        for figure in figures:
-            figure["image"] = base64.b64encode(
-                (folder / f"{figure['name']}.png").read_bytes()
-            ).decode()
+        figures = with_images(figures, folder)
         main = next(
             (
                 one

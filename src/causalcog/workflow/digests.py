@@ -47,7 +47,7 @@ def code_files(rule: str, params: Mapping[str, Any]) -> list[Path]:
     found = [SCRIPTS / f"{rule}.py", *map(source_of, params.get("modules", ()))]
     for source in found:
         found += [path for path in dict.fromkeys(_imported(source)) if path not in found]
-    if rule == "report":
+    if PACKAGE / "report" / "templating.py" in found:
         found += sorted((PACKAGE / "report" / "templates").glob("*.html"))
     return found + [path for name in params.get("programs", ()) for path in stan_files(name)]
 

@@ -12,7 +12,14 @@ from causalcog import IMPORTED_AT
 from causalcog.errors import UserError, in_plain_words
 from causalcog.files import DATA, RESULTS
 from causalcog.workflow.job import FAILED
-from causalcog.workflow.paths import ANSWER, CALIBRATION, INDEX, RECOVERY, REPORT
+from causalcog.workflow.paths import (
+    ANSWER,
+    CALIBRATION,
+    INDEX,
+    RECOVERY_ANSWER,
+    RECOVERY_REPORT,
+    REPORT,
+)
 
 
 @dataclass
@@ -40,7 +47,11 @@ class Ending:
         self.answers = []
         for study in self.studies:
             answer, report = (Path(one.format(study=study)) for one in (ANSWER, REPORT))
-            places += [Path(RECOVERY.format(study=study)).parent] * ("recovery" in targets)
+            found, page = (
+                Path(one.format(study=study)) for one in (RECOVERY_ANSWER, RECOVERY_REPORT)
+            )
+            if "recovery" in targets and found.exists():
+                self.answers.append(f"{found.read_text('utf-8')}Report: {page.resolve()}")
             kept = "".join(
                 f"The results that were here before are in {path}.\n"
                 for path in _from_this_run(f"{study}/earlier-*")
