@@ -95,7 +95,10 @@ def grid_design(trials):
 
 def analysed(folder, data, *analyses, **keys):
     """The tables and the sentences of some analyses, without the workflow."""
-    study = load_study(write_study(folder, data, **keys))
+    return analysed_study(load_study(write_study(folder, data, **keys)), *analyses)
+
+
+def analysed_study(study, *analyses):
     found = clean_study(study)
     settings = dict(study) | {"seed": 1, "resamples": 1000}
     modules = [import_module(f"causalcog.{name}.tables") for name in analyses]
@@ -232,24 +235,3 @@ def changed(table, row, **cells):
     for column, value in cells.items():
         table.loc[row, column] = value
     return table
-
-
-KOMINSKY_PREPARE = r"""
-def prepare(table):
-    def either(*names):
-        return table[list(names)].astype(object).bfill(axis=1).iloc[:, 0]
-
-    block = either(*table.filter(like="block_DO")).str.extract(r"([CD])([VN])(?:SB|BS)\|")
-    table["structure"] = block[0].map({"C": "conjunctive", "D": "disjunctive"})
-    table["norm"], table["judgment"] = block[1], either("MCB_1", "BCB_1", "TCB_1")
-    who = block[1].map({"V": "Billy", "N": "Neither Billy nor Suzy"})
-    many = either("BCheck2", "Check2", "TCheck1#2").astype(str)
-    needed = (block[0] == "C") & many.str.match("2 or|Two|Neither")
-    enough = (block[0] == "D") & many.str.match("1 or|One|Either")
-    return table[(either("BCheck1", "Check1", "TCheck1#1") == who) & (needed | enough)]
-"""
-KOMINSKY = {
-    "scales": {"judgment": [0, 100]},
-    "columns": {"participant": "ResponseId", "vignette": "Story"},
-    "factors": ["structure", "norm"],
-}

@@ -4,8 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import (
-    KOMINSKY,
-    KOMINSKY_PREPARE,
     analysed,
     causalcog,
     edit,
@@ -193,14 +191,6 @@ def by_structure(effect, levels, structures, **where):
         {"effect": effect, "where": {effect: levels, "structure": one, **where}}
         for one in structures
     ]
-
-
-def test_kominskys_values(mirror, tmp_path):
-    (tmp_path / "tidy.py").write_text(KOMINSKY_PREPARE)
-    files = [{"path": str(mirror / "kominsky2019/study2.csv"), "prepare": "tidy.py"}]
-    asked = by_structure("norm", ["V", "N"], ["conjunctive", "disjunctive"])
-    tables = analysed(tmp_path, None, ANALYSES[0], files=files, questions=asked, **KOMINSKY)[0]
-    assert_near(tables["questions"], (0.3196, 0.0355), (-0.1410, 0.0429))
 
 
 def test_partial_causations_values(mirror):

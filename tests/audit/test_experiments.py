@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import KOMINSKY, KOMINSKY_PREPARE, analysed, cleaned, expected
+from helpers import analysed, analysed_study, cleaned, expected
 
 from causalcog.api import fit_learners
+from causalcog.study.load import BUNDLED, load_study
 from causalcog.tables import select
 
 pytestmark = pytest.mark.heavy
@@ -27,7 +28,12 @@ PREVENTION = {
     "keep": [{"column": "attention_check", "is": "Yes."}],
 }
 # The expected values have no term for a story.
-POOLED_KOMINSKY = KOMINSKY | {"columns": {"participant": "ResponseId"}}
+KOMINSKY = SLIDER | {
+    "columns": {"participant": "ResponseId", "structure": "setup"},
+    "factors": ["structure", "norm"],
+    "labels": {"norm": {"abnormal": "V", "normal": "N"}},
+    "keep": [{"column": "understood", "is": True}],
+}
 
 
 @pytest.mark.parametrize(
@@ -35,14 +41,13 @@ POOLED_KOMINSKY = KOMINSKY | {"columns": {"participant": "ResponseId"}}
     [
         ("partial_causation", "export.csv", PARTIAL, "Structure, causes and normality"),
         ("double_prevention", "exp1.csv", PREVENTION, "Story and judged interact"),
-        ("kominsky2019", "study2.csv", POOLED_KOMINSKY, "Structure and norm interact"),
+        ("kominsky2019", "study2.csv", KOMINSKY, "Structure and norm interact"),
     ],
 )
 def test_means_and_effects(mirror, tmp_path, name, file, keys, first_words):
-    (tmp_path / "tidy.py").write_text(KOMINSKY_PREPARE)
-    entry = {"path": str(mirror / name / file)} | {
-        "prepare": "tidy.py" * (keys is POOLED_KOMINSKY) or None
-    }
+    entry = {"path": str(mirror / name / file)}
+    if keys is KOMINSKY:
+        entry["prepare"] = str(BUNDLED[name].with_suffix(".py"))
     tables, leads, _ = analysed(tmp_path, None, "analyses.effects", files=[entry], **keys)
     assert leads[0].startswith(f"Exploratory: {first_words}")
 
@@ -57,34 +62,6 @@ def test_means_and_effects(mirror, tmp_path, name, file, keys, first_words):
     wanted = select(expected("condition_effects"), data=name)
     found = tables["effects"].set_index("effect").loc[wanted["effect"]]
     np.testing.assert_allclose(found["F"], wanted["F"], rtol=0.05)
-
-
-def test_theories_over_any_number_of_causes_with_worded_probabilities(mirror, tmp_path):
-    structures = {
-        f"{letter}{count}": {
-            "equations": "E = " + f" {word} ".join("FGHI"[:count]),
-            "cause": "F",
-            "probabilities": dict.fromkeys("GHI"[: count - 1], "usual"),
-        }
-        for letter, word in (("C", "and"), ("D", "or"))
-        for count in (1, 2, 3, 4)
-    }
-    composed = {"structure": "{kind}{causes}", "p_F": "{normality}"}
-    keys = PARTIAL | {
-        "files": [str(mirror / "partial_causation" / "export.csv")],
-        "columns": composed
-        | {
-            "participant": "ResponseId",
-            "judgment": "{vignette}_{causes}_{kind}_{normality}_Rating_1",
-        },
-        "factors": [],
-        "labels": {"p_F": {"A": "rare", "N": "usual"}},
-        "probability_words": ["rare", "usual"],
-    }
-    tables, leads, _ = analysed(tmp_path, None, THEORIES, structures=structures, **keys)
-    assert leads[0].startswith("No theory accounts for judgment")
-    assert len(tables["theory_means"]) == 16
-    assert tables["theories"]["elpd"].notna().all()
 
 
 def test_theories_of_double_prevention(mirror, tmp_path):
@@ -225,16 +202,45 @@ def test_nussenbaums_children_choose_between_two_graphs(mirror, tmp_path):
     )
 
 
-def test_crediting_misses_kominskys_effect_in_the_disjunctive_structure(mirror, tmp_path):
-    (tmp_path / "tidy.py").write_text(KOMINSKY_PREPARE)
-    files = [{"path": str(mirror / "kominsky2019" / "study2.csv"), "prepare": "tidy.py"}]
-    files[0]["constants"] = {"p_alternate": "usual"}
-    keys = KOMINSKY | {"factors": [], "probability_words": ["rare", "usual"]}
-    keys["columns"] = keys["columns"] | {"p_focal": "norm"}
-    keys["labels"] = {"p_focal": {"V": "rare", "N": "usual"}}
-    analyses = THEORIES, "analyses.effects", "ratings.analyses.theory_effects"
-    _, leads, _ = analysed(tmp_path, None, *analyses, files=files, **keys)
-    assert leads[0].startswith("No theory accounts for judgment")
-    assert leads[1].startswith("Crediting, which fits best, misses")
-    assert "where structure is “disjunctive”" in leads[1]
-    assert leads[1].endswith("in people, and 0.0 in the theory.")
+def first_screen(name):
+    analyses = "analyses.questions", THEORIES, "analyses.effects", "ratings.analyses.theory_effects"
+    return analysed_study(load_study(name), *analyses)[:2]
+
+
+def test_kominskys_study(mirror):
+    tables, leads = first_screen("kominsky2019")
+    assert list(tables["means"]["mean"]) == pytest.approx([0.817, 0.502, 0.408, 0.560], abs=6e-4)
+    assert tables["means"]["n"].sum() == 467
+    parts = tables["question_parts"][["estimate", "se"]]
+    np.testing.assert_allclose(parts, [[0.3196, 0.0355], [-0.1410, 0.0429]], atol=5e-4)
+    assert leads[0].startswith("Setup and norm interact")
+    assert leads[1].startswith("No theory accounts for judgment")
+    assert leads[2].startswith("Crediting, which fits best, misses")
+    assert "where setup is “disjunctive”" in leads[2]
+    assert leads[2].endswith("in people, and 0.0 in the theory.")
+
+
+def test_the_study_of_graded_causation(mirror):
+    tables, leads = first_screen("graded_causation")
+    assert "lean towards the verdict rises with confidence in the verdict" in leads[0]
+    assert list(tables["questions"]["n"]) == [125 + 230, 702]
+    assert tables["theories"]["elpd"].notna().all()
+
+
+def test_the_study_of_partial_causation(mirror):
+    tables, leads = first_screen("partial_causation")
+    assert leads[0].startswith("With confidence held constant, setup and norm interact")
+    assert "judgment falls with number of causes" in leads[1]
+    assert leads[2].startswith("No theory accounts for judgment")
+    assert len(select(tables["theory_means"], response="judgment")) == 16
+
+
+def test_kirfels_study(mirror):
+    tables, leads = first_screen("kirfel2024")
+    shares = select(
+        tables["means"], response="choice orange", outcome="bad", structure="conjunctive"
+    )
+    assert list(shares["mean"]) == pytest.approx([0.172, 0.444, 0.172], abs=5e-4)
+    assert leads[0].startswith("Intervention and outcome interact in the choice")
+    of_context = select(tables["theory_effects"], effect="intervention").query("verdict != ''")
+    assert set(of_context["verdict"]) == {"misses"}
