@@ -19,7 +19,7 @@ with plain_errors():
 
 STAMPS = Stamps(PLAN, workflow)
 STAGES = Stages(STAMPS, checkpoints)
-ENDING.follow(PLAN.studies, STAMPS)
+ENDING.follow(PLAN.asked, STAMPS)
 
 # As an input, stamp("fit") is new whenever that rule's params, code or files differ in content
 # from what its results were made with. A rule of your own takes none.
@@ -50,6 +50,7 @@ include: "workflow/rules/effects.smk"
 include: "workflow/rules/ratings.smk"
 include: "workflow/rules/learning.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/collection.smk"
 include: "workflow/rules/recovery.smk"
 include: "workflow/rules/calibration.smk"
 

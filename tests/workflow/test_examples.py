@@ -87,3 +87,8 @@ def test_one_core_in_another_folder_gives_the_same_bytes(examples, tmp_path):
     (folder := tmp_path / "mes données").mkdir()
     run_workflow(folder, *EXAMPLES, cores=1)
     assert table_bytes(folder) == table_bytes(examples)
+
+
+def test_the_learning_example_names_the_learner_that_made_it(examples):
+    answer = (examples / "results/example_learning/.causalcog/answer.txt").read_text()
+    assert "Edge by edge best describes the judgments" in answer

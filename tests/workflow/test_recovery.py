@@ -1,5 +1,7 @@
 """The `recovery` target."""
 
+import html
+
 import pandas as pd
 import pytest
 from helpers import causalcog, simulated_learning, simulated_ratings, write_study
@@ -10,7 +12,10 @@ pytestmark = pytest.mark.heavy
 def recovered(folder, study):
     output = causalcog(folder, "run", study, "recovery")
     place = folder / "results/study/recovery"
-    assert output.endswith(f"Results: {place}\n")
+    assert output.endswith(f"Report: {place}/report.html\n")
+    finding = output.splitlines()[-2].removeprefix("- ")
+    assert "the true" in finding
+    assert finding in html.unescape((place / "report.html").read_text())
     assert list(place.glob("figures/*.png"))
     assert not (folder / "results/_stan").exists()
     return pd.read_csv(place / "recovery.csv")

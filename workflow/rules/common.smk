@@ -9,6 +9,7 @@ POSTERIOR = "results/{study}/posterior.nc"
 # What passes between rules, and is not for readers.
 CAPTIONS = "results/{study}/.causalcog/captions.json"
 GALLERY = "results/{study}/.causalcog/figures"
+SCORED = "results/{study}/.causalcog/studies/{member}"
 LEARNER_FITS = "results/{study}/.causalcog/parts/fits-{part}-of-{parts}.feather"
 LEARNER_PICKS = "results/{study}/.causalcog/parts/learner-picks-{part}-of-{parts}.feather"
 THEORY_PICKS = "results/{study}/.causalcog/parts/theory-picks-{participants}.feather"

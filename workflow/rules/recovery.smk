@@ -1,7 +1,7 @@
 rule recovery:
     """Were each theory or learner true, how often would it be named?"""
     input:
-        PLAN.each(RECOVERY),
+        PLAN.each(RECOVERY, with_collections=False),
 
 
 rule recover_theories:

@@ -33,6 +33,12 @@ ANALYSES = {
         "learning.analyses.curves",
         "audit.claims",
     ],
+    "collection": [  # those that it runs on each of its studies
+        "analyses.questions",
+        "ratings.analyses.theories",
+        "ratings.analyses.theory_effects",
+        "analyses.effects",
+    ],
 }
 
 

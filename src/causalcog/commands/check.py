@@ -1,5 +1,7 @@
 """`causalcog check` cleans a study's data without writing anything, and says what it found."""
 
+from pathlib import Path
+
 import pandas as pd
 
 from causalcog.analyses.effects.words import within_and_between
@@ -13,11 +15,13 @@ from causalcog.causal.scenario import scenarios
 from causalcog.causal.theories import own_labels, with_own_models
 from causalcog.cleaning import clean_study
 from causalcog.data.factors import varies_within
+from causalcog.errors import UserError
 from causalcog.learning.learners.comparison import fits_for, with_own_learners
 from causalcog.presentation.labels import level
 from causalcog.report.display import for_readers, left_out_table, sample_sentence
-from causalcog.study.load import load_study
-from causalcog.study.schema import LearningStudy, RatingsStudy
+from causalcog.study.collection import load_collection
+from causalcog.study.load import find_study, is_collection, load_study
+from causalcog.study.schema import LearningStudy, RatingsStudy, Study
 
 SECTIONS = {
     "design": "Design",
@@ -39,12 +43,28 @@ def _table(title: str, table: pd.DataFrame) -> list[str]:
     return [f"{title}\n{for_readers(table).to_string(index=False)}"] if len(table) else []
 
 
+def _check_collection(path: Path) -> str:
+    """Return a line on each study of a collection, whose data and theories are checked too."""
+    collection, studies = load_collection(path)
+    lines = [f"{collection.name}: a collection of these studies."]
+    for study in map(collection.with_models, studies.values()):
+        try:
+            lines.append(_describe(study).partition("\n")[0])
+        except UserError as error:
+            raise UserError(f"{study.name}: {error}") from None
+    return "\n".join(lines)
+
+
 def check(given: str) -> str:
     """Return the text that describes a study, given its path or bundled name.
 
     The user's own theories, learners and published numbers are loaded too, so that faults show.
     """
-    study = load_study(given)
+    path = find_study(given)
+    return _check_collection(path) if is_collection(path) else _describe(load_study(path))
+
+
+def _describe(study: Study) -> str:
     audited_tables(study)  # which reads the published numbers
     cleaned = clean_study(study)
     design, tables, trials = cleaned.design, cleaned.tables, cleaned.tables["clean"]

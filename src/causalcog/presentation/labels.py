@@ -58,6 +58,8 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def wrapped(name: object, width: int) -> str:
-    """Return a name's label in at most three lines of `width` characters."""
-    return textwrap.fill(label(name), width, max_lines=3, placeholder="\N{HORIZONTAL ELLIPSIS}")
+def wrapped(name: object, width: int, lines: int = 3) -> str:
+    """Return a name's label in at most so many `lines` of `width` characters."""
+    return textwrap.fill(
+        label(name), max(width, 2), max_lines=lines, placeholder="\N{HORIZONTAL ELLIPSIS}"
+    )

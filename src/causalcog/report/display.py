@@ -25,6 +25,7 @@ HEADINGS = {
     "p_holm": "p, Holm",
     "p_across_vignettes": "p, across vignettes",
     "p_misfit": "p of misfit",
+    "p_differ": "p that they differ",
     "df_error": "df, error",
     "n_cells": "Conditions",
     "sha256": "SHA-256",
@@ -34,7 +35,7 @@ HEADINGS = {
     **{name: name for name in ("n", "p", "r", "df")},
     **{name: name.upper() for name in ("sd", "se", "icc", "bic")},
 }
-P_VALUES = ("p", "p_holm", "p_across_vignettes", "p_misfit", "prior_tail")
+P_VALUES = ("p", "p_holm", "p_across_vignettes", "p_misfit", "p_differ", "prior_tail")
 # Columns of our own identifiers. Users' labels are shown as they wrote them.
 IDENTIFIERS = (
     *("other", "measure", "basis", "verdict", "device", "switch", "among", "method"),

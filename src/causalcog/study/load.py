@@ -24,12 +24,23 @@ def find_study(given: str) -> Path:
     return path
 
 
+def is_collection(path: Path) -> bool:
+    """Say whether a file is of the kind `collection`, and so lists studies."""
+    keys = read_yaml(path)
+    return isinstance(keys, dict) and str(keys.get("kind")).casefold() == "collection"
+
+
+def beside(study_file: Path, relative: str) -> str:
+    """Return a path that a study file gives, as it leads from the folder of the run."""
+    return str(shortened(study_file.parent / Path(relative).expanduser()))
+
+
 def parse_study(given: object, source: object = "The study") -> Study:
     """Validate a study file's keys as the kind of study they name. Errors mention `source`."""
     keys = given if isinstance(given, dict) else {}
     kind = str(keys.get("kind")).casefold()
     if kind not in KINDS:
-        raise UserError(f"{source} needs a line `kind: ratings` or `kind: learning`.")
+        raise UserError(f"{source} needs a line `kind: ratings`, `learning` or `collection`.")
     return validate(KINDS[kind], keys | {"kind": kind}, source)
 
 
@@ -54,25 +65,22 @@ def load_study(given: str | Path) -> Study:
     path = find_study(str(given))
     study = parse_study(read_yaml(path), path)
 
-    def beside(relative: str) -> str:
-        return str(shortened(path.parent / Path(relative).expanduser()))
-
     files: list[DataFile] = []
     for file in study.files:
-        file.prepare = file.prepare and beside(file.prepare)
+        file.prepare = file.prepare and beside(path, file.prepare)
         if file.path and "*" in file.path and (found := matching_files(file.path, path.parent)):
             update = {"pattern": Path(file.path).name}
             files += [
                 file.model_copy(update=update | {"path": str(shortened(one))}) for one in found
             ]
         else:
-            files.append(file.model_copy(update={"path": file.path and beside(file.path)}))
+            files.append(file.model_copy(update={"path": file.path and beside(path, file.path)}))
     study.files = files
-    study.published = study.published and beside(study.published)
+    study.published = study.published and beside(path, study.published)
     if isinstance(study, RatingsStudy):
-        study.models = {name: beside(file) for name, file in study.models.items()}
+        study.models = {name: beside(path, file) for name, file in study.models.items()}
     else:
-        study.learners = {name: beside(file) for name, file in study.learners.items()}
+        study.learners = {name: beside(path, file) for name, file in study.learners.items()}
     return study
 
 

@@ -32,6 +32,15 @@ def increasing[Numbers: (list, tuple)](numbers: Numbers) -> Numbers:
     return numbers
 
 
+def _plain_name(name: str) -> str:
+    if not re.fullmatch(NAME, name):
+        raise ValueError(f"{name!r} must be up to 64 letters, digits, - and _")
+    return name
+
+
+Name = Annotated[Text, AfterValidator(_plain_name)]  # of a study, and so of its folder
+
+
 def _files(given: Any) -> Any:
     """Expand the short forms of `files`: one file without a list, and a path without keys."""
     return [{"path": file} if isinstance(file, str) else file for file in as_list(given)]
@@ -117,7 +126,7 @@ class Sources[Simulation](Strict):
     `Simulation` is the model of the keys under a file's `simulate`.
     """
 
-    name: Text
+    name: Name
     kind: str
     files: Annotated[list[DataFile[Simulation]], BeforeValidator(_files)] = Field(min_length=1)
     requires: Texts = []
@@ -203,13 +212,6 @@ class Sources[Simulation](Strict):
     def simulated(self) -> bool:
         """Return whether any of the files is simulated."""
         return any(file.simulate is not None for file in self.files)
-
-    @field_validator("name")
-    @classmethod
-    def _plain_name(cls, name: str) -> str:
-        if not re.fullmatch(NAME, name):
-            raise ValueError(f"{name!r} must be up to 64 letters, digits, - and _")
-        return name
 
     @model_validator(mode="after")
     def _known_stages(self) -> Self:

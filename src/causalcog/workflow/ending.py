@@ -58,7 +58,8 @@ class Ending:
             )
             asked_for = (whole or report in places) and report.exists() and answer.exists()
             if asked_for and (
-                _from_this_run(f"{study}/report.html") or self.was_current(study, "report")
+                _from_this_run(f"{study}/report.html")
+                or any(self.was_current(study, rule) for rule in ("report", "collection_report"))
             ):
                 self.answers.append(f"{answer.read_text('utf-8')}{kept}Report: {report.resolve()}")
                 places = [place for place in places if place != report]

@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from causalcog import IMPORTED_AT
 from causalcog.errors import UserError, in_plain_words
-from causalcog.files import RECORDS, content, remove
+from causalcog.files import RECORDS, RESULTS, content, remove
 from causalcog.side_files import files_opened
 from causalcog.workflow.digests import job_digest
 from causalcog.workflow.receipts import Receipt, job_name, read_receipts, refuse_to_overwrite
@@ -66,7 +66,7 @@ def job(snakemake: Any) -> Iterator[Job]:
         folder, wildcards = Path(snakemake.log[0]).parents[1], dict(snakemake.wildcards.items())
         this = Job(folder, folder / RECORDS / f"draft-{job_name(snakemake.rule, wildcards)}")
         digest, sources = job_digest(snakemake.rule, snakemake.params.items())
-        upstream = (Path(one) for one in snakemake.input if Path(one).is_relative_to(folder))
+        upstream = (Path(one) for one in snakemake.input if Path(one).is_relative_to(RESULTS))
         read = {str(path): content(path) for path in upstream if path.suffix}
         receipt = Receipt(rule=snakemake.rule, wildcards=wildcards, read=read)
         remove(this.draft)

@@ -13,12 +13,22 @@ from causalcog.analyses.listing import modules_for
 from causalcog.audit.published import audited_tables
 from causalcog.errors import UserError, suggestion
 from causalcog.files import RESULTS
-from causalcog.study.load import BUNDLED, data_keys, data_paths, find_study, load_study
+from causalcog.study.collection import Collection, load_collection
+from causalcog.study.load import (
+    BUNDLED,
+    data_keys,
+    data_paths,
+    find_study,
+    is_collection,
+    load_study,
+)
 from causalcog.study.schema import Study
 from causalcog.study.sources import DataFile
 from causalcog.validation import validate
 from causalcog.workflow.config import Config
 from causalcog.workflow.digests import named_files
+from causalcog.workflow.ending import plain_errors
+from causalcog.workflow.paths import REPORT
 
 type ForJob[Value] = Callable[[Any], Value]  # Snakemake calls it with a job's wildcards
 
@@ -43,27 +53,38 @@ class Plan:
         # A user's own rules may have keys too, unless one looks like a slip for one of ours.
         ours = {key: value for key, value in config.items() if suggestion(key, Config.model_fields)}
         self.config, self.workflow = validate(Config, ours, "The configuration"), workflow
-        self.studies: dict[str, Study] = {}
+        self.studies: dict[str, Study] = {}  # with those that a collection lists
+        self.collections: dict[str, Collection] = {}
         self.sources: dict[str, str] = {}  # each one's file, or its name if it is bundled
+        self.asked: list[str] = []  # the studies and collections that get a report
         for path in dict.fromkeys(find_study(given).resolve() for given in self.config.studies):
-            study = load_study(path)
-            if study.name.casefold() in map(str.casefold, self.studies):
-                raise UserError(
-                    f"Two studies are named {study.name!r}, and would share one folder."
-                )
-            self.studies[study.name] = study
-            self.sources[study.name] = (
-                path.stem if path in BUNDLED.values() else os.path.relpath(path)
-            )
+            if is_collection(path):
+                collection, studies = load_collection(path)
+                self.collections[self._claim(collection.name, path)] = collection
+                self.asked.append(collection.name)
+            else:
+                studies = {path: load_study(path)}
+                self.asked.append(studies[path].name)
+            self.studies |= {self._claim(one.name, file): one for file, one in studies.items()}
+        self.every: dict[str, Study | Collection] = {**self.studies, **self.collections}
         self.audited = {name: audited_tables(study) for name, study in self.studies.items()}
-        for name, study in self.studies.items():
+        for name, one in self.every.items():
             self._refuse_among_results(
-                name, Path(self.sources[name]), *named_files(study.model_dump())
+                name, Path(self.sources[name]), *named_files(one.model_dump())
             )
+
+    def _claim(self, name: str, path: Path) -> str:
+        """Record the file that has a name, and return that name, unless another file has it."""
+        source = path.stem if path in BUNDLED.values() else os.path.relpath(path)
+        for other, its_source in self.sources.items():
+            if other.casefold() == name.casefold() and its_source != source:
+                raise UserError(f"Two studies are named {name!r}, and would share one folder.")
+        self.sources[name] = source
+        return name
 
     def _refuse_among_results(self, study: str, *inputs: Path) -> None:
         for path in map(Path.resolve, inputs):
-            for folder in (RESULTS / name for name in self.studies):
+            for folder in (RESULTS / name for name in self.every):
                 if path.is_relative_to(folder.resolve()):
                     raise UserError(
                         f"{path} is an input of {study}, but is in {folder}, where this run "
@@ -79,23 +100,54 @@ class Plan:
                 raise UserError(f"{source}: there is no table {table!r}.{suggestion(table, known)}")
 
     def named(self, kind: str | None = None) -> str:
-        """Return a wildcard constraint that matches the studies of one kind, or all of them."""
-        names = [name for name, study in self.studies.items() if kind in (None, study.kind)]
+        """Return a wildcard constraint that matches the studies of one kind.
+
+        With no kind it matches all but collections.
+        """
+        names = (
+            [name for name, one in self.every.items() if one.kind == kind] if kind else self.studies
+        )
         return "|".join(names) or "(?!)"
 
-    def each(self, pattern: str) -> list[str]:
-        """Return the file that `pattern` names for each study of the run."""
-        return [pattern.format(study=name) for name in self.studies]
+    def each(self, pattern: str, with_collections: bool = True) -> list[str]:
+        """Return the file that `pattern` names for each study that was asked for."""
+        names = (name for name in self.asked if with_collections or name in self.studies)
+        return [pattern.format(study=name) for name in names]
+
+    def collection(self, wildcards: Any) -> Collection:
+        """Return the collection of a job."""
+        return self.collections[wildcards.study]
+
+    def members(self, wildcards: Any) -> list[dict]:
+        """Return the keys of a collection's studies, each with the collection's theories."""
+        collection = self.collection(wildcards)
+        with plain_errors():
+            studies = [collection.with_models(self.studies[name]) for name in collection.studies]
+        return [study.model_dump(mode="json") for study in studies]
+
+    def member(self, wildcards: Any) -> dict:
+        """Return the one of those that a job scores."""
+        return {study["name"]: study for study in self.members(wildcards)}[wildcards.member]
+
+    def reports_of_members(self, wildcards: Any) -> list[str]:
+        """Return the reports that this run makes of a collection's studies."""
+        names = self.collection(wildcards).studies
+        return [REPORT.format(study=name) for name in names if name in self.asked]
+
+    def members_with_reports(self, wildcards: Any) -> list[str]:
+        """Name a collection's studies that have a report, or get one in this run."""
+        names = self.collection(wildcards).studies
+        return [n for n in names if n in self.asked or Path(REPORT.format(study=n)).exists()]
 
     def key(self, name: str) -> ForJob[Any]:
         """Return a params function for one key of the study file, or None if it has no such key."""
-        return lambda wildcards: getattr(self.studies[wildcards.study], name, None)
+        return lambda wildcards: getattr(self.every[wildcards.study], name, None)
 
     def files_under(self, key: str) -> ForJob[list[Path]]:
         """Return an input function for the user's files that one key of the study file names."""
 
         def files(wildcards: Any) -> list[Path]:
-            named = named_files(self.studies[wildcards.study].model_dump(include={key}))
+            named = named_files(self.every[wildcards.study].model_dump(include={key}))
             return [path for path in dict.fromkeys(named) if _usable(path) or self._is_made(path)]
 
         return files
@@ -107,7 +159,7 @@ class Plan:
 
     def modules(self, part: str) -> ForJob[list[str]]:
         """Return a params function that names the `words` or `figures` modules of a study."""
-        return lambda wildcards: modules_for(self.studies[wildcards.study].kind, part)
+        return lambda wildcards: modules_for(self.every[wildcards.study].kind, part)
 
     def data_keys(self, wildcards: Any) -> dict:
         """Return the keys of the study file that cleaning reads."""

@@ -51,7 +51,7 @@ class Stamps:
 
     def of_folders(self, _: Any) -> Path:
         """Return the stamp of the rule `tidy`, which is new if any study's folder needs it."""
-        tidy = [self._guard(name).is_tidy for name in self.plan.studies]
+        tidy = [self._guard(name).is_tidy for name in self.plan.asked]
         return self._write(STAMPS / "_tidy", all(tidy))
 
     def is_current(self, folder: str, job: str) -> bool:
@@ -75,6 +75,8 @@ class Stamps:
                 data = [checksum(Path(f.path)) if f.path else f.sha256 or "" for f in study.files]
                 owner = Owner(study_file=self.plan.sources[name], data=data)
                 reserved += data_paths(study)
+            elif collection := self.plan.collections.get(name):
+                owner = Owner(study_file=self.plan.sources[name], data=collection.studies)
             digest_now = partial(self._digest_now, name)
             self.guards[name] = Guard(RESULTS / name, digest_now, owner, reserved)
         return self.guards[name]
@@ -99,10 +101,17 @@ class Stamps:
                 return job_digest(receipt.rule, values)[0]
         return None
 
+    def _is_only_read(self, name: str) -> bool:
+        """Say whether a study is in this run only for a collection, and its cleaning is current."""
+        study = self.plan.studies.get(name)
+        listed_only = study is not None and name not in self.plan.asked
+        return listed_only and self.is_current(name, f"clean_{self.plan.studies[name].kind}")
+
     @plain_errors()
     def on_start(self) -> None:
         """Check every folder of the run, and then set their stale results aside."""
-        guards = [] if self.workflow.touch else self.guards.values()
+        in_use = (guard for name, guard in self.guards.items() if not self._is_only_read(name))
+        guards = [] if self.workflow.touch else list(in_use)
         for guard in guards:
             guard.check(STAMPS / f"{guard.folder.name}.lock")
         if [guard for guard in guards if guard.tidy()] and Path(INDEX).exists():

@@ -201,5 +201,7 @@ def _against_means(
         yield "theory_means", pd.DataFrame(about, table.index).join(table)[n > 0]
         if raw[name].usable.sum() > 2:
             shares = raw[name].explained(predicted, weights)
-            ends = percentile_intervals(shares[1:], 95)
+            ends: dict = percentile_intervals(shares[1:], 95)
+            if ends["low95"] == ends["high95"]:  # cut off at a bound, and no sign of certainty
+                ends = dict.fromkeys(ends, np.nan)
             yield "theory_explained", pd.DataFrame([about | {"share": shares[0], **ends}])

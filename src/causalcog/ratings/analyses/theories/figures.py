@@ -87,10 +87,10 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
     yield Captioned(
         "theories", figure, caption + " Shapes are measures of uncertainty." * (len(measures) > 1)
     )
-    yield _against_means(inputs)
+    yield against_means(inputs)
 
 
-def _against_means(inputs: Inputs) -> Captioned:
+def against_means(inputs: Inputs) -> Captioned:
     """Plot each condition's observed mean against the top theory's, in a panel for each
     response."""
     means = inputs["theory_means"].assign(structure=inputs["theory_means"].get("structure", ""))

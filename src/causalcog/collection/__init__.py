@@ -1,0 +1,1 @@
+"""Several studies in one report: a question asked of them all, and the scoreboard."""
