@@ -8,8 +8,9 @@ from concurrent.futures import ProcessPoolExecutor
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from validation import factorials, questions
+from validation import curves, factorials, pooling, questions, surfaces, theories
 
+TOPICS = (questions, factorials, theories, pooling, surfaces, curves)
 UNSHARED = ("estimate", "its SE")  # every other column of decimals is a share
 
 
@@ -27,7 +28,7 @@ def main() -> None:
     parser.add_argument("--cores", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
     with ProcessPoolExecutor(arguments.cores, initializer=threadpool_limits, initargs=(1,)) as pool:
-        for title, work in (*questions.tables(arguments.runs), *factorials.tables(arguments.runs)):
+        for title, work in (one for topic in TOPICS for one in topic.tables(arguments.runs)):
             if title in (arguments.tables or [title]):
                 table = pd.DataFrame(pool.map(operator.call, work))
                 rows = [map(_cell, table, row) for row in table.itertuples(index=False)]

@@ -1,7 +1,7 @@
 """False positives and coverage in factorial designs, from a simulator that is not causalcog's."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -14,6 +14,7 @@ from causalcog.analyses.inputs import Inputs
 from causalcog.study.design import Response
 from validation.designs import LETTERS, Rng
 from validation.reading import FACTORS, design_of
+from validation.work import Table
 
 ANSWERS = {
     101: ("slider", Response(kind="slider")),
@@ -89,6 +90,6 @@ def rates(design: Factorial, runs: int) -> dict[str, object]:
     }
 
 
-def tables(runs: int) -> Iterator[tuple[str, list[Callable[[], dict[str, object]]]]]:
+def tables(runs: int) -> Iterator[Table]:
     """Yield the table's title, and the work behind each of its rows."""
     yield "Factorial designs", [partial(rates, design, runs) for design in DESIGNS]

@@ -15,8 +15,8 @@ from validation import designs
 from validation.designs import ASKED, LETTERS, Rng
 from validation.reading import answer, asserts, first_screen
 from validation.real import raters, trials_of
+from validation.work import Row, Table
 
-type Row = dict[str, object]
 EFFECT = 0.1  # that is added, of the scale
 
 
@@ -201,7 +201,7 @@ def caveat(name: str, runs: int) -> Row:
     return {"the truth, and the wrong sentence": name, "rate": np.mean(_runs(CAVEATS[name], runs))}
 
 
-def tables(runs: int) -> Iterator[tuple[str, list[Callable[[], Row]]]]:
+def tables(runs: int) -> Iterator[Table]:
     """Yield each table's title, and the work behind each of its rows."""
     yield (
         "Questions",

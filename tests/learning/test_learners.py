@@ -265,3 +265,22 @@ def test_two_candidates(tmp_path):
         pytest.approx(stats.entropy([0.4, 0.6], base=2) - stats.entropy([0.8, 0.2], base=2) / 2),
     )
     assert test["chosen"] < test["random"] < test["best"]
+
+
+def test_a_learner_of_tests_can_read_which_nodes_each_sets():
+    @learner(task="test", bias=(-5, 5))
+    def single(history, bias):
+        return history.softmax(bias * ((history.tests == 1).sum(1) == 1))
+
+    data = simulated_learning(**TESTED)
+    fits = fit_learners(data, learners=[single], fit_learners=["single"])["learners_by_participant"]
+    one_on = data.filter(regex="^forced_").eq("on").sum(axis=1).eq(1)
+    share = one_on.groupby(data["participant"]).mean()[fits["participant"]]
+    # Of the 27 tests, 12 turn exactly one node on.
+    np.testing.assert_allclose(fits["bias"], np.log(share / (1 - share) * 15 / 12), atol=0.02)
+
+
+def test_the_report_says_what_is_assumed_of_unknown_parameters(tmp_path):
+    data = simulated_learning(**TESTED).assign(p_edge="unknown")
+    text = analysed(tmp_path, data, "learning.analyses.replay", kind="learning")[2]
+    assert text.startswith("People were not told how strong edges are. The ideal learner takes")

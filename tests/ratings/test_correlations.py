@@ -98,4 +98,6 @@ def test_a_correlation_is_a_finding_only_over_enough_conditions_and_a_leader_onl
 
     assert "none is a finding" in text(p_focal=[0.1, 0.9])
     assert "over 9 conditions, with no clear lead" in text(participants=40, effect=0.15)
-    assert "most closely with Necessity-sufficiency" in text(participants=3000, effect=0.5)
+    clear = text(participants=3000, effect=0.5)
+    assert "most closely with Necessity-sufficiency" in clear
+    assert "That is with the observed means, where noise allows about" in clear

@@ -54,7 +54,7 @@ def test_a_theory_with_a_parameter_for_each_condition_can_misfit_and_miss_an_eff
     assert (missed["estimate"], missed["verdict"]) == (pytest.approx(-0.13, abs=0.005), "misses")
     assert rows.loc["structure is “conjunctive”", "verdict"] == "gets"
     fitted = select(tables["theory_fitted"], model="crediting", structure="disjunctive")
-    assert missed["predicted"] == pytest.approx(-np.diff(fitted["judgment"]).item(), abs=1e-9)
+    assert missed["predicted"] == pytest.approx(-np.diff(fitted["predicted"]).item(), abs=1e-9)
     assert "clear effects" in findings
 
 

@@ -160,7 +160,7 @@ def test_the_true_theory_and_its_stability_are_found(tmp_path):
 
 def test_a_stability_at_its_bound_is_no_estimate(tmp_path):
     assert (
-        "sits at its upper bound"
+        "sits at its bound, 0.99"
         in analysed(tmp_path, linear_in("effect_size", 0.9999, noise=0.001), THEORIES)[2]
     )
 
