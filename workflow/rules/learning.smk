@@ -25,7 +25,9 @@ rule analyses:
         tables("design", "replay"),
     output:
         update(tables("accuracy", "graph_accuracy", "final_accuracy")),
-        update(tables("accuracy_by_trial", "accuracy_by_participant")),
+        update(
+            tables("accuracy_by_trial", "accuracy_by_device_and_trial", "accuracy_by_participant")
+        ),
         update(tables("information", "information_by_trial", "test_kinds")),
         update(tables("evidence", "evidence_by_participant", "evidence_recovery")),
         update(tables("switches", "switch_differences")),

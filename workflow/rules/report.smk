@@ -15,7 +15,8 @@ FIGURE_NAMES = """
     means means_confidence means_final_accuracy question_[0-9]+ vignettes theories theory_means judgment
     confidence_sd confidence_variance confidence_cv confidence_entropy
     correlations correlations_cell_means correlations_by_measure
-    accuracy_by_trial accuracy_by_device learners information switches evidence
+    accuracy_by_trial accuracy_by_device accuracy_by_device_and_trial
+    learners information switches evidence
     named_edge third_node predictive_checks curve_checks ranks
 """.split()
 

@@ -2,8 +2,14 @@
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 
-from causalcog.presentation.plotting import PALETTE, Figure, new_figure, panels
+from causalcog.presentation.plotting import (
+    PALETTE,
+    Figure,
+    new_figure,
+    panels,
+)
 from causalcog.tables import select
 
 
@@ -23,11 +29,8 @@ def _figure(ranks: pd.DataFrame, summary: pd.DataFrame) -> Figure:
     for axes, row in zip(panels(figure, len(summary), columns, sharey=True), summary.itertuples()):
         sorted_ranks = np.sort(select(ranks, quantity=row.quantity)["rank"])
         axes.axhspan(-row.band, row.band, color="0.9", linewidth=0)
-        axes.plot(
-            grid,
-            np.searchsorted(sorted_ranks, grid) / len(sorted_ranks) - grid,
-            color=PALETTE[int(row.passed)],
-        )
+        excess = np.searchsorted(sorted_ranks, grid) / len(sorted_ranks) - grid
+        sns.lineplot(x=grid, y=excess, color=PALETTE[int(row.passed)], estimator=None, ax=axes)
         verdict = "" if row.passed else ": FAILS"
         coverage = f"covers {row.coverage66:.0%} and {row.coverage95:.0%}"
         axes.set_title(f"{row.quantity}{verdict}\n{coverage}", size="small")

@@ -4,11 +4,17 @@ import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from fontTools.subset import Subsetter
+from fontTools.ttLib import TTFont
+from fontTools.varLib.instancer import instantiateVariableFont
 from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
+
+REGULAR = 400  # a font's weight
 
 
 @cache
@@ -28,20 +34,38 @@ def _plainness(path: Path) -> tuple[bool, int, str]:
 
 
 def cover_labels(figure: Figure) -> None:
-    """Give each label fonts to fall back on, for the characters that its own does not have."""
-    own = _characters(font_manager.findfont(font_manager.FontProperties()))
-    for text in figure.findobj(Text):
-        missing, families = set(text.get_text()) - own - {"\n"}, list(text.get_fontfamily())
-        for path in _candidates() if missing else ():
-            if found := missing & _characters(path):
-                families.append(_family(path))
-                text.set_fontfamily(families)
-                if not (missing := missing - found):
-                    break
+    """Give the labels fonts to fall back on, for the characters that their own does not have."""
+    own = _characters(font_manager.findfont(font_manager.FontProperties())) | {"\n"}
+    texts = [text for text in figure.findobj(Text) if not own.issuperset(text.get_text())]
+    missing, families = {letter for text in texts for letter in text.get_text()} - own, []
+    for path in _candidates() if missing else ():
+        if found := missing & _characters(path):
+            families.append(_family(path, frozenset(found)))
+            if not (missing := missing - found):
+                break
+    for text in texts:
+        text.set_fontfamily([*text.get_fontfamily(), *families])
 
 
 @cache
-def _family(path: str) -> str:
-    """Register a font with matplotlib, and return the name of its family."""
-    font_manager.fontManager.addfont(path)
-    return FT2Font(path).family_name
+def _scratch() -> TemporaryDirectory:
+    return TemporaryDirectory()
+
+
+@cache
+def _family(path: str, characters: frozenset[str]) -> str:
+    """Register a font with matplotlib, at regular weight, and return a name for its family.
+
+    matplotlib draws a variable font at its default weight, which for Noto's CJK is the thinnest.
+    """
+    name = f"{Path(path).stem} {len(font_manager.fontManager.ttflist)}"
+    font = TTFont(path, fontNumber=0, recalcTimestamp=False)
+    axes = {one.axisTag: one for one in font["fvar"].axes} if "fvar" in font else {}
+    if "wght" in axes and axes["wght"].defaultValue != REGULAR:
+        subsetter = Subsetter()  # first, since making every glyph regular would take minutes
+        subsetter.populate(text="".join(characters))
+        subsetter.subset(font)
+        path = str(Path(_scratch().name, f"{name}.ttf"))
+        instantiateVariableFont(font, dict.fromkeys(axes) | {"wght": REGULAR}).save(path)
+    font_manager.fontManager.ttflist.append(font_manager.FontEntry(path, name=name, weight=REGULAR))
+    return name

@@ -12,7 +12,7 @@ import pandas as pd
 import seaborn as sns
 
 from causalcog.presentation.labels import label, wrapped
-from causalcog.presentation.plotting import Axes
+from causalcog.presentation.plotting import GREY, Axes
 
 MARKERS = "os^DvPX*<>"
 INK = "0.1"
@@ -49,6 +49,8 @@ def points(
     and the lines take its colour unless they are given an `ink`.
     """
     at, values = np.asarray(at, float), rows[value].to_numpy(float)
+    if np.isnan(values).all():
+        return
     if "low95" in rows:
         lines = axes.hlines if across else axes.vlines
         lines(at, rows["low95"], rows["high95"], ink or style["color"], linewidth=1, zorder=4)
@@ -121,12 +123,10 @@ def bars(
         if len(own := rows[rows[hue] == name]):
             at = places(own, along, levels, hue, list(palette))
             style = {"color": colour, "alpha": 0.65, "saturation": 1, "label": wrapped(name, 22)}
-            width = 0.94 * WIDTH / len(palette) / (np.diff(np.sort(at)).min() if at[1:].size else 1)
-            heights = own[value].to_numpy()
-            sns.barplot(
-                x=at, y=heights, width=width, native_scale=True, errorbar=None, legend=False,
-                ax=axes, **style,
-            )  # fmt: skip
+            style |= {"native_scale": True, "errorbar": None, "legend": False, "linewidth": 0}
+            spacing = np.diff(np.sort(at)).min() if len(at) > 1 else 1  # seaborn's unit of width
+            width = 0.94 * WIDTH / len(palette) / spacing
+            sns.barplot(x=at, y=own[value].to_numpy(), width=width, ax=axes, **style)
             axes.vlines(at, own["low95"], own["high95"], INK, linewidth=1, zorder=4)
 
 
@@ -134,6 +134,8 @@ def line(
     axes: Axes, rows: pd.DataFrame, x: str, y: str, colour: str, band: bool = True, **style: Any
 ) -> None:
     """Draw `y` against `x`, in the band of its 95% interval if `band`. `style` goes to seaborn."""
+    if rows.empty:
+        return
     style = {"markersize": 3.5, "markeredgewidth": 0} | style
     along, values = rows[x].to_numpy(), rows[y].to_numpy()
     sns.lineplot(x=along, y=values, color=colour, estimator=None, legend=False, ax=axes, **style)
@@ -141,6 +143,11 @@ def line(
         axes.fill_between(along, rows["low95"], rows["high95"], color=colour, alpha=0.18, lw=0)
     elif band:
         axes.vlines(along, rows["low95"], rows["high95"], colour, linewidth=1)
+
+
+def diagonal(axes: Axes, values: pd.Series) -> None:
+    """Draw the line on which x equals y, through the middle of some `values`."""
+    axes.axline((values.mean(), values.mean()), slope=1, color=GREY, linewidth=0.6)
 
 
 def name_levels(axes: Axes, levels: Sequence, across: bool = False, width: int = 22) -> None:

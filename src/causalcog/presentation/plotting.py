@@ -1,18 +1,19 @@
-"""The one style of all figures, and saving them."""
+"""The one style of all figures, their panels and legends, and saving them."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from matplotlib import style
+import seaborn as sns
+from matplotlib import pyplot
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure, SubFigure
 
 from causalcog.presentation.fonts import cover_labels
-from causalcog.presentation.labels import label, wrapped
 
 WIDTH = 7.0  # inches: a journal's two columns
 FONT = "DejaVu Sans"  # ships with matplotlib, so figures are the same everywhere
@@ -22,25 +23,19 @@ PALETTE = [
     *("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"),
     *("#999933", "#882255", "#332288", "#888888"),
 ]
-MARKERS = "os^DvPX*<>"
-GOLDEN = 0.618034  # its multiples scatter dots evenly, with no seed
-LETTERS_AN_INCH = 14  # in a tick's label
 STYLE = {
-    "axes.prop_cycle": f"cycler(color={PALETTE})",
+    "backend": "agg",  # a job never opens a window
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "axes.linewidth": 0.8,
     "figure.constrained_layout.h_pad": 0.06,
     "figure.constrained_layout.w_pad": 0.06,
-    "font.family": [FONT],
     **dict.fromkeys(["font.size", "axes.labelsize", "axes.titlesize"], 8.2),
     **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], 7.5),
+    **dict.fromkeys(["xtick.major.size", "ytick.major.size"], 2.5),
+    **dict.fromkeys(["xtick.major.width", "ytick.major.width", "lines.markeredgewidth"], 0.8),
+    "legend.title_fontsize": 8.2,
     "legend.frameon": False,
-    "lines.linewidth": 1.2,
-    "lines.markersize": 4.8,
-    "lines.markeredgewidth": 0.8,
-    "patch.linewidth": 0.8,
-    "xtick.major.size": 2.5,
-    "ytick.major.size": 2.5,
     "pdf.fonttype": 42,  # journals refuse Type 3
     "text.parse_math": False,  # a label such as $x$ is text
 }
@@ -54,15 +49,35 @@ class Captioned(NamedTuple):
     caption: str
 
 
+@cache
+def _set_theme() -> None:
+    sns.set_theme("paper", "ticks", PALETTE, FONT, rc=STYLE)
+
+
 def new_figure(height: float, width: float = WIDTH) -> Figure:
     """Return an empty figure in the common style. Its height and width are in inches."""
-    style.use(STYLE)
-    return FigureCanvasAgg(Figure(figsize=(width, height), layout="constrained")).figure
+    _set_theme()
+    np.random.seed(0)  # noqa: NPY002  # seaborn's jitter draws from this generator
+    figure = FigureCanvasAgg(Figure(figsize=(width, height), layout="constrained")).figure
+    figure.set_visible(False)  # until it is finished, or each heat map would draw it all
+    return figure
 
 
-def marker(number: int) -> str:
-    """Return the marker for a series, given its number. Markers repeat when they run out."""
-    return MARKERS[number % len(MARKERS)]
+def facets(
+    rows: pd.DataFrame, by: str, order: Sequence, columns: int, height: float, **options: Any
+) -> sns.FacetGrid:
+    """Return a panel for each value of the column `by` that is in `order`, in rows of `columns`.
+
+    `height` is each row's, in inches, and `options` go to seaborn.
+    """
+    _set_theme()
+    columns = min(columns, len(order))
+    grid = sns.FacetGrid(rows, col=by, col_order=order, col_wrap=columns, **options)
+    pyplot.close(grid.figure)  # it is ours to keep, not pyplot's
+    FigureCanvasAgg(grid.figure)
+    size = WIDTH if columns > 1 else 4.6, 0.6 + height * -(-len(order) // columns)
+    grid.figure.set(size_inches=size, layout_engine="constrained")
+    return grid
 
 
 def as_percent(axes: Axes) -> None:
@@ -84,73 +99,45 @@ def colours[Name](names: Iterable[Name]) -> dict[Name, str]:
     return {name: PALETTE[number % len(PALETTE)] for number, name in enumerate(names)}
 
 
-def dodge(count: int, span: float = 0.7) -> np.ndarray:
-    """Return `count` offsets about zero that set things side by side, within a width of `span`."""
-    return (np.arange(count) - (count - 1) / 2) * span / count
-
-
-def intervals(axes: Axes, x: object, rows: pd.DataFrame, colour: str = "0.1") -> None:
-    """Draw a vertical line at each `x`, from its row's `low95` to its `high95`."""
-    axes.vlines(np.asarray(x), rows["low95"], rows["high95"], color=colour, linewidth=1, zorder=4)
-
-
 def legend_below(
     figure: Figure, *sources: Axes, columns: int = 4, title: str | None = None
 ) -> None:
-    """Add one legend below the whole figure, with each label of the `sources` once."""
+    """Add one legend below the whole figure, with each label of the `sources` once.
+
+    It has up to so many `columns` as fit.
+    """
     entries: dict[str, Any] = {}
     for axes in sources:
         handles, labels = axes.get_legend_handles_labels()
         entries |= dict(zip(labels, handles))
-    figure.legend(
-        entries.values(), entries.keys(), loc="outside lower center", ncols=columns, title=title
-    )
+    for count in range(columns, 0, -1) if entries else ():
+        legend = figure.legend(
+            entries.values(), entries.keys(), loc="outside lower center", ncols=count, title=title
+        )
+        if count == 1 or legend.get_window_extent().width < 0.98 * figure.bbox.width:
+            extra = legend.get_window_extent().height / figure.dpi - 0.55  # beyond the usual room
+            figure.set_figheight(figure.get_figheight() + max(0, extra))
+            return
+        legend.remove()
 
 
-def save_figure(figure: Figure, stem: Path, simulated: bool) -> None:
-    """Save a figure as PDF and PNG, with a mark if its data are simulated."""
+def finish(figure: Figure, simulated: bool) -> None:
+    """Lay a figure out, with a mark if its data are simulated."""
+    figure.set_visible(True)
     cover_labels(figure)
     if simulated:
         figure.suptitle(
             "Simulated data", x=0.995, ha="right", color=GREY, style="italic", size="small"
         )
-    # Lay it out once; left alone, matplotlib would do so again for each file.
+    # Once; left alone, matplotlib would do so again for each file.
     if engine := figure.get_layout_engine():
         engine.execute(figure)
     figure.set_layout_engine(None)
+
+
+def save_figure(figure: Figure, stem: Path, simulated: bool) -> None:
+    """Finish a figure, and save it as PDF and PNG."""
+    finish(figure, simulated)
     stem.parent.mkdir(parents=True, exist_ok=True)
-    figure.savefig(stem.with_suffix(".pdf"), metadata={"CreationDate": None})
+    figure.savefig(stem.with_suffix(".pdf"), dpi=300, metadata={"CreationDate": None})
     figure.savefig(stem.with_suffix(".png"), dpi=300, pil_kwargs={"compress_level": 3})
-
-
-def points_with_intervals(
-    axes: Axes,
-    means: pd.DataFrame,
-    dots: pd.DataFrame,
-    along: str,
-    hue: str,
-    palette: dict,
-    ticks: Sequence = (),
-) -> None:
-    """Draw each `mean` with its interval, over the `dots` of single people, at the levels `along`.
-
-    Those of each `hue` in the `palette` stand side by side.
-    """
-    levels = pd.Index(ticks if len(ticks) else means[along].unique())
-    for number, (offset, (value, colour)) in enumerate(zip(dodge(len(palette)), palette.items())):
-        own, rows = (one[one[hue] == value] for one in (dots, means))
-        scatter = 0.45 / len(palette) * (np.arange(len(own)) * GOLDEN % 1 - 0.5)
-        x = levels.get_indexer(own[along]) + offset + scatter
-        axes.plot(x, own["mean"], ".", color=colour, alpha=0.28, markersize=4, mew=0)
-        x = levels.get_indexer(rows[along]) + offset
-        intervals(axes, x, rows)
-        style: dict = {"color": colour, "mec": "0.1", "mew": 0.7, "markersize": 6, "zorder": 5}
-        axes.plot(x, rows["mean"], marker(number), label=wrapped(value, 22), **style)
-    shown = np.arange(0, len(levels), -(-len(levels) // 20))
-    room = int(LETTERS_AN_INCH * axes.bbox.width / axes.figure.dpi / len(shown))
-    upright = max(len(word) for one in levels for word in label(one).split() or [""]) <= room
-    slanted: dict = {} if upright else {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
-    axes.set_xticks(
-        shown, [wrapped(levels[at], max(room, 1) if upright else 24) for at in shown], **slanted
-    )
-    axes.set_xlim(-0.6, len(levels) - 0.4)

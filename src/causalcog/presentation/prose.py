@@ -43,9 +43,9 @@ class Scale:
         span = response.high - response.low
         return cls(response.low, span, 1 if span >= 20 else 2 if span > 1 else 3)
 
-    def shown(self, table: Any) -> Any:
-        """Return a table with its `mean`, and any interval, on this scale."""
-        columns = table.columns.intersection(["mean", "low95", "high95"])
+    def shown(self, table: Any, *values: str) -> Any:
+        """Return a table with its `mean` or other `values`, and any interval, on this scale."""
+        columns = table.columns.intersection(["mean", *values, "low95", "high95"])
         return table.assign(**{name: self.low + self.span * table[name] for name in columns})
 
     def value(self, row: Mapping[str, Any] | Any, column: str, interval: bool = True) -> str:

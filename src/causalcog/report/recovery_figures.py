@@ -2,14 +2,13 @@
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 
-from causalcog.presentation.labels import label, wrapped
+from causalcog.presentation import marks
+from causalcog.presentation.labels import label
 from causalcog.presentation.plotting import (
-    MARKERS,
     Figure,
     colours,
-    dodge,
-    intervals,
     legend_below,
     new_figure,
     panels,
@@ -35,23 +34,18 @@ def recovery_figures(picks: pd.DataFrame) -> dict[str, Figure]:
 def confusion_figure(picks: pd.DataFrame, titles: pd.Series, across: str) -> Figure:
     """Draw a confusion matrix for each title. `titles` has one a row, and `across` labels x."""
     groups = picks.groupby(titles, sort=False)
-    figure = new_figure(3.3 * -(-len(groups) // 3), 7 if len(groups) > 1 else 4.6)
+    figure = new_figure(3.3 * -(-len(groups) // 2), 7 if len(groups) > 1 else 4.6)
     for axes, (title, rows) in zip(
-        panels(figure, len(groups), 3, sharey="task" not in picks), groups
+        panels(figure, len(groups), 2, sharey="task" not in picks), groups
     ):
         truths, picked = rows["truth"].unique(), rows["picked"].unique()
-        shares = rows.pivot_table("share", "truth", "picked").loc[truths, picked].to_numpy()
-        axes.imshow(shares, "Blues", vmin=0, vmax=1, aspect="auto", interpolation="none")
-        for (y, x), share in np.ndenumerate(shares):
-            colour = "white" if share > 0.55 else "black"
-            axes.text(
-                x, y, f"{100 * share:.0f}", ha="center", va="center", color=colour, size="small"
-            )
-        axes.set_xticks(
-            range(len(picked)), map(label, picked), rotation=45, ha="right", rotation_mode="anchor"
-        )
-        axes.set_yticks(range(len(truths)), map(label, truths))
-        axes.set(title=title, xlabel=across)
+        shares = 100 * rows.pivot_table("share", "truth", "picked").loc[truths, picked]
+        looks = {"cmap": "Blues", "annot": True, "fmt": ".0f", "annot_kws": {"size": "small"}}
+        sns.heatmap(shares, vmin=0, vmax=100, cbar=False, ax=axes, **looks)
+        slanted: dict = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+        axes.set_xticks(np.arange(len(picked)) + 0.5, map(label, picked), **slanted)
+        axes.set_yticks(np.arange(len(truths)) + 0.5, map(label, truths), rotation=0)
+        axes.set(title=title, xlabel=across, ylabel="")
     figure.supylabel("Simulated from", size="medium")
     return figure
 
@@ -61,26 +55,13 @@ def curve_figure(picks: pd.DataFrame) -> Figure:
     figure = new_figure(3.3, 5)
     axes = figure.subplots()
     right = picks[picks["truth"] == picks["picked"]].sort_values("participants", kind="stable")
-    palette = colours(picks["truth"].unique())
-    for number, (model, colour) in enumerate(palette.items()):
-        rows = right[right["truth"] == model]
-        x = rows["participants"] * np.exp(dodge(len(palette), 0.15)[number])
-        axes.plot(
-            x,
-            rows["share"],
-            marker=MARKERS[number % len(MARKERS)],
-            color=colour,
-            label=wrapped(model, 22),
-        )
-        intervals(axes, x, rows, colour)
-    axes.set(
-        xscale="log",
-        xlabel="Participants",
-        ylabel="Share of studies that name the true theory best",
-        ylim=(-0.03, 1.03),
-    )
-    sizes = right["participants"].unique()
-    axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
-    axes.minorticks_off()
+    palette, sizes = colours(picks["truth"].unique()), list(right["participants"].unique())
+    right = right.assign(at=marks.places(right, "participants", sizes, "truth", list(palette)))
+    for model, rows in right.groupby("truth"):
+        marks.line(axes, rows, "at", "share", palette[model], band=False, linewidth=0.7)
+    marks.estimates(axes, right, "share", "participants", sizes, "truth", palette)
+    marks.name_levels(axes, [f"{size:,}" for size in sizes])
+    ylabel = "Share of studies that name\nthe true theory best"
+    axes.set(xlabel="Participants", ylabel=ylabel, ylim=(-0.03, 1.03))
     legend_below(figure, axes, columns=3)
     return figure

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 import pandas as pd
-import seaborn as sns
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.analyses.model.sentences import Sentence
 from causalcog.analyses.questions.words import sentences
+from causalcog.presentation import marks
 from causalcog.presentation.labels import capitalised, term, wrapped
 from causalcog.presentation.plotting import (
     Axes,
@@ -16,7 +16,6 @@ from causalcog.presentation.plotting import (
     legend_below,
     new_figure,
     panels,
-    points_with_intervals,
 )
 from causalcog.tables import select
 
@@ -28,6 +27,8 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
     for sentence in sentences(inputs.settings["questions"], inputs.design, inputs.tables):
         number, scale = sentence.row["question"], sentence.scale
         rows = scale.shown(select(inputs["question_means"], question=number))
+        if rows.loc[rows["source"] == "participant", "mean"].isin([0, 100]).mean() > 0.9:
+            rows = select(rows, source="model")  # single answers of yes or no show nothing
         # What is left to tell apart, first by colour and then by panel.
         names = dict(zip(("first", "second"), map(term, sentence.factors)))
         free = [one for one in ("option", "first", "second", "others") if rows[one].ne("").any()]
@@ -54,7 +55,7 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
 def _draw(axes: Axes, rows: pd.DataFrame, hue: str, palette: dict, sentence: Sentence) -> None:
     means, dots = select(rows, source="model"), select(rows, source="participant")
     if not sentence.powers:
-        points_with_intervals(axes, means, dots, "first", hue, palette)
+        marks.means_over_people(axes, means, dots, "first", hue, palette, means["first"].unique())
         axes.set_xlabel(capitalised(term(sentence.factors[0])))
         return
     covariate = next(iter(sentence.powers))
@@ -63,31 +64,8 @@ def _draw(axes: Axes, rows: pd.DataFrame, hue: str, palette: dict, sentence: Sen
             one.assign(x=response.low + (response.high - response.low) * one["x"])
             for one in (means, dots)
         )
-    if len(dots):
-        sns.scatterplot(
-            dots,
-            x="x",
-            y="mean",
-            hue=hue,
-            palette=palette,
-            s=9,
-            alpha=0.3,
-            linewidth=0,
-            legend=False,
-            ax=axes,
-        )
-    for value, own in means.groupby(hue, sort=False):
-        sns.lineplot(
-            own,
-            x="x",
-            y="mean",
-            color=palette[value],
-            label=wrapped(value, 22),
-            errorbar=None,
-            legend=False,
-            ax=axes,
-        )
-        axes.fill_between(
-            own["x"], own["low95"], own["high95"], color=palette[value], alpha=0.18, linewidth=0
-        )
+    for value, colour in palette.items():
+        own = dots[dots[hue] == value]
+        marks.points(axes, own["x"], own[["mean"]], "mean", color=colour, s=9, alpha=0.3, zorder=1)
+        marks.line(axes, means[means[hue] == value], "x", "mean", colour, label=wrapped(value, 22))
     axes.set_xlabel(capitalised(term(covariate)))

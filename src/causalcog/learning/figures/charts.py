@@ -5,46 +5,37 @@ from typing import Any
 
 import pandas as pd
 
-from causalcog.learning.measures.shares import POOLED
-from causalcog.presentation.labels import level, wrapped
-from causalcog.presentation.plotting import Axes, as_percent, dodge, intervals, marker
-from causalcog.study.columns import ONE_CONDITION
+from causalcog.presentation import marks
+from causalcog.presentation.labels import wrapped
+from causalcog.presentation.plotting import GREY, Axes, as_percent
 from causalcog.tables import select
 
-MODEL: dict[str, Any] = {"linestyle": "", "mfc": "white", "mec": "black", "zorder": 5}
-MAX_LISTED = 4  # conditions in a sentence
+MODEL: dict[str, Any] = {"color": "white", "edgecolor": "black", "linewidth": 0.8}
 MAX_BANDS = 4  # more would hide the lines
 
 
-def in_condition(condition: str) -> str:
-    """Return " in <condition>" for a sentence, or "" if it is the only one or all are pooled."""
-    return "" if condition in (ONE_CONDITION, POOLED) else f" in {level(condition)}"
-
-
-def line(
+def by_trial(
     axes: Axes,
     rows: pd.DataFrame,
     column: str,
-    colour: str,
-    number: int,
-    name: str,
+    hue: str,
+    palette: Mapping,
     band: bool = True,
+    **style: Any,
 ) -> None:
-    """Draw `column` against the trial number, with its 95% interval if `band`.
-
-    `number` chooses the marker, and `name` is the line's entry in the legend.
-    """
-    axes.plot(
-        rows["trial"], rows[column], marker=marker(number), markersize=3.5, color=colour, label=name
-    )
-    if band and len(rows) > 1:
-        axes.fill_between(
-            rows["trial"], rows["low95"], rows["high95"], color=colour, alpha=0.18, linewidth=0
-        )
-    elif band:
-        intervals(axes, rows["trial"], rows, colour)
-    axes.locator_params("x", integer=True, min_n_ticks=1)
+    """Draw `column` against the trial number, with a line for each `hue` in the `palette`."""
+    for number, (name, colour) in enumerate(palette.items()):
+        looks: dict = {"marker": marks.marker(number), "label": wrapped(name, 22)} | style
+        own = select(rows, **{hue: name})
+        marks.line(axes, own, "trial", column, colour, band and len(palette) <= MAX_BANDS, **looks)
+    axes.locator_params("x", nbins=5, integer=True, min_n_ticks=1)
     axes.set_xlabel("Trial")
+
+
+def chance_line(axes: Axes, rows: pd.DataFrame) -> None:
+    """Mark the mean `share` of the rows whose source is chance."""
+    chance = select(rows, source="chance")["share"].mean()
+    axes.axhline(chance, color=GREY, linestyle=":", linewidth=1, label="Chance")
 
 
 def bars(
@@ -61,15 +52,11 @@ def bars(
     `ticks` labels the values of the column `along`, which runs along the x axis. `palette` colours
     the values of the column `hue`. `circles` is the circles' entry in the legend.
     """
-    for offset, (value, colour) in zip(dodge(len(palette), 0.8), palette.items()):
-        own = select(rows[rows[along].isin(list(ticks))], **{hue: value})
-        for source, shown in own.groupby("source"):
-            x, y = pd.Index(list(ticks)).get_indexer(shown[along]) + offset, shown["share"]
-            if source == "people":
-                name = wrapped(value, 22)
-                axes.bar(x, y, 0.75 / len(palette), color=colour, alpha=0.75, lw=0, label=name)
-                intervals(axes, x, shown)
-            else:
-                axes.plot(x, y, label=circles, marker="o", **MODEL)
+    levels = list(ticks)
+    rows = rows[rows[along].isin(levels) & rows[hue].isin(palette)]
+    marks.bars(axes, select(rows, source="people"), "share", along, levels, hue, palette)
+    others = rows[rows["source"] != "people"]
+    at = marks.places(others, along, levels, hue, list(palette))
+    marks.points(axes, at, others[["share"]], "share", label=circles, **MODEL)
     axes.set_xticks(range(len(ticks)), ticks.values())
     as_percent(axes)

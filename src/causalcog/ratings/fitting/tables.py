@@ -19,6 +19,7 @@ from causalcog.ratings.fitting.evidence import have_evidence
 from causalcog.ratings.fitting.misfit import RawMeans
 from causalcog.ratings.fitting.parameters import parameter_table
 from causalcog.stats.bootstrap import percentile_intervals
+from causalcog.stats.clustered import Means
 from causalcog.study.columns import REFERENCES
 from causalcog.study.design import Design
 
@@ -192,16 +193,17 @@ def _against_means(
     for name, distribution in fit.model.distributions(x).items():
         about = {"response": name, "model": fit.name, "measure": fit.measure}
         answers, predicted = raw[name].answers, distribution.mean
-        n = np.bincount(answers.row, minlength=len(rows))
-        table = rows.assign(
-            n=n,
-            observed=np.bincount(answers.row, answers.value, len(rows)) / n.clip(1),
-            predicted=predicted[0],
-        )
-        yield "theory_means", pd.DataFrame(about, table.index).join(table)[n > 0]
+        seen, row = np.unique(answers.row, return_inverse=True)
+        means = Means(answers.value, row, answers.person, len(seen), answers.step)
+        low, high = means.intervals(shares=answers.step == 1)
+        table = rows.iloc[seen].assign(n=means.n.astype(int), observed=means.mean)
+        table = table.assign(predicted=predicted[0, seen], low95=low, high95=high)
+        yield "theory_means", pd.DataFrame(about, table.index).join(table)
         if raw[name].usable.sum() > 2:
             shares = raw[name].explained(predicted, weights)
             ends: dict = percentile_intervals(shares[1:], 95)
-            if ends["low95"] == ends["high95"]:  # cut off at a bound, and no sign of certainty
+            if not (
+                ends["low95"] < 0.995 and ends["high95"] > 0.005
+            ):  # cut off at a bound, and no sign of certainty
                 ends = dict.fromkeys(ends, np.nan)
             yield "theory_explained", pd.DataFrame([about | {"share": shares[0], **ends}])

@@ -43,5 +43,7 @@ def accuracy_tables(edges: pd.DataFrame, bootstrap: Bootstrap) -> dict[str, pd.D
         tables["graph_accuracy"] = pd.concat(
             [by(graphs, "condition"), by(graphs).assign(condition=POOLED)]
         )
+    shown = rows[rows["source"] != "best_guess"]
+    tables["accuracy_by_device_and_trial"] = by(shown, "condition", "device", "trial")
     people = edges.groupby(["condition", "device", "participant"])["people"].mean()
     return tables | {"accuracy_by_participant": people.rename("share").reset_index()}

@@ -5,8 +5,8 @@ import pandas as pd
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.grammar import listed
-from causalcog.learning.figures.charts import MAX_LISTED, in_condition
 from causalcog.learning.measures.shares import ALL_DEVICES, POOLED
+from causalcog.learning.wording import MAX_LISTED, in_condition
 from causalcog.presentation.findings import Findings, Headline, Place
 from causalcog.presentation.prose import PERCENT
 from causalcog.tables import select
@@ -17,6 +17,7 @@ TABLES = {
     "graph_accuracy": "Of the whole graph, on the last trial of a set",
     "final_accuracy": "On the last trial of a set",
 }
+IN_PERCENT = list(TABLES)
 
 
 def findings(inputs: Inputs) -> Findings:

@@ -2,3 +2,4 @@
 
 TITLE = "Limits of accuracy"
 TABLES = {"asymptotes": "The accuracy that endless trials without interventions would allow"}
+IN_PERCENT = list(TABLES)

@@ -2,7 +2,7 @@
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.grammar import listed
-from causalcog.learning.figures.charts import MAX_LISTED, in_condition
+from causalcog.learning.wording import MAX_LISTED, in_condition
 from causalcog.presentation.findings import Caution, Findings, Headline, Place
 from causalcog.presentation.prose import PERCENT
 from causalcog.report import stan_words
@@ -14,6 +14,7 @@ TABLES = {
     "diagnostics": "Convergence",
     "parameters": "Parameters, and the prior probability of so extreme a value",
 }
+IN_PERCENT = ["curves"]
 
 
 def findings(inputs: Inputs) -> Findings:

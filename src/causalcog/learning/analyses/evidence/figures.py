@@ -6,6 +6,7 @@ import numpy as np
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.learning.analyses.evidence.tables import RECOVERY_LAPSES
+from causalcog.presentation import marks
 from causalcog.presentation.plotting import (
     GREY,
     PALETTE,
@@ -15,6 +16,11 @@ from causalcog.presentation.plotting import (
     new_figure,
 )
 from causalcog.tables import select
+
+METHODS: list[tuple[str, str, dict]] = [
+    ("persistence", "allowed for", {"marker": "o"}),
+    ("shared_lapse", "ignored", {"marker": "X", "linestyle": "--"}),
+]
 
 
 def figures(inputs: Inputs) -> Iterator[Captioned]:
@@ -35,15 +41,11 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
         ylabel="Log likelihood:\nexplanations alone minus both",
     )
     for truth, colour in palette.items():
-        for method, style, words in (
-            ("persistence", "o-", "allowed for"),
-            ("shared_lapse", "x--", "ignored"),
-        ):
+        for method, words, style in METHODS:
             rows = select(inputs["evidence_recovery"], truth=truth, method=method)
-            share = rows["favours_explanations"] / rows["participants"]
-            right.plot(
-                rows["lapse"], share, style, color=colour, label=f"Use {truth}; repeats {words}"
-            )
+            rows = rows.assign(share=rows["favours_explanations"] / rows["participants"])
+            name = f"Use {truth}; repeats {words}"
+            marks.line(right, rows, "lapse", "share", colour, band=False, label=name, **style)
     as_percent(right)
     right.set(
         title="Simulated people",

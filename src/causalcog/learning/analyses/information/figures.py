@@ -4,25 +4,28 @@ from collections.abc import Iterator
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.learning.analyses.information.tables import TESTS
-from causalcog.learning.figures.charts import line
-from causalcog.presentation.labels import label
-from causalcog.presentation.plotting import Captioned, colours, legend_below, new_figure, panels
+from causalcog.learning.figures.charts import by_trial
+from causalcog.presentation.plotting import (
+    Captioned,
+    colours,
+    facets,
+    legend_below,
+)
 from causalcog.tables import select
 
 
 def figures(inputs: Inputs) -> Iterator[Captioned]:
     """Yield the gains by trial, with a panel for each size of device."""
-    sizes = inputs["information_by_trial"].groupby("nodes")
-    figure = new_figure(2.9, 7 if len(sizes) > 1 else 4.6)
-    axes = panels(figure, len(sizes), 4, sharey=True)
-    for panel, (nodes, rows) in zip(axes, sizes):
-        for number, (test, colour) in enumerate(colours(TESTS).items()):
-            line(panel, select(rows, test=test), "bits", colour, number, f"{label(test)} test")
+    rows = inputs["information_by_trial"].assign(test=lambda table: table["test"] + " test")
+    grid = facets(rows, "nodes", sorted(rows["nodes"].unique()), 4, 2.3)
+    palette = colours(f"{test} test" for test in TESTS)
+    for nodes, panel in grid.axes_dict.items():
+        by_trial(panel, select(rows, nodes=nodes), "bits", "test", palette)
         panel.set_title(f"{nodes} nodes")
-    axes[0].set(ylabel="Expected information gain (bits)", ylim=(0, None))
-    legend_below(figure, axes[0])
+    grid.set_ylabels("Expected information gain (bits)").set(ylim=(0, None))
+    legend_below(grid.figure, panel)
     caption = (
         "What the ideal learner would expect to learn from the test that a person chose, from the "
         "best test and from a random one, with 95% intervals."
     )
-    yield Captioned("information", figure, caption)
+    yield Captioned("information", grid.figure, caption)

@@ -10,6 +10,7 @@ TABLES = {
     "information_by_trial": "Expected information gain, by trial",
     "test_kinds": "The kinds of test that people chose",
 }
+IN_PERCENT = ["test_kinds"]
 
 
 def findings(inputs: Inputs) -> Findings:

@@ -16,6 +16,7 @@ TABLES = {
     "learners_by_condition": "The share of people whom each describes best",
     "learner_parameters": "Their parameters",
 }
+IN_PERCENT = ["learners_by_condition"]
 TASKS = {"judgment": "judgments", "test": "choices of test"}
 USE_ONE_TRIAL = ("win_stay_lose_sample", "neuraths_ship", "forgetful_conservative")
 ENOUGH_TRIALS = 8  # with fewer, BIC charges under 2 for a parameter, which chance alone repays

@@ -2,7 +2,7 @@
 
 from causalcog.analyses.inputs import Inputs
 from causalcog.grammar import listed
-from causalcog.learning.figures.charts import in_condition
+from causalcog.learning.wording import in_condition
 from causalcog.presentation.findings import Findings
 from causalcog.presentation.prose import PERCENT
 from causalcog.tables import select
@@ -12,6 +12,7 @@ TABLES = {
     "named_edge": "Responses for that edge",
     "named_edge_differences": "Factual minus counterfactual",
 }
+IN_PERCENT = list(TABLES)
 
 
 def findings(inputs: Inputs) -> Findings:

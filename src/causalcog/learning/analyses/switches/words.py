@@ -10,6 +10,7 @@ from causalcog.tables import select
 
 TITLE = "Switches to and from the correct edge"
 TABLES = {"switches": "Rates of switching", "switch_differences": "Differences between conditions"}
+IN_PERCENT = list(TABLES)
 MAX_PAIRS = 3  # in a sentence
 
 

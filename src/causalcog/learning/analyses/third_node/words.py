@@ -10,6 +10,7 @@ TABLES = {
     "third_node": "Responses for its edges",
     "third_node_differences": "Each edge minus its reverse",
 }
+IN_PERCENT = list(TABLES)
 
 
 def findings(inputs: Inputs) -> Findings:

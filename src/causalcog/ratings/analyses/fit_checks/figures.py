@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 
 import numpy as np
+import seaborn as sns
+from matplotlib.colors import to_rgba
 
 from causalcog.analyses.inputs import Inputs
+from causalcog.presentation import marks
 from causalcog.presentation.labels import label
 from causalcog.presentation.plotting import (
-    GREY,
     PALETTE,
     Captioned,
-    intervals,
     legend_below,
     new_figure,
 )
+from causalcog.presentation.prose import Scale
 from causalcog.report.rank_figure import rank_figure
 from causalcog.tables import select
 
@@ -31,30 +33,24 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
         if response.traits.continuous:  # the two ends stand apart
             x[[0, -1]] = -0.08, 1.08
             ticks = np.array([-0.08, 0.25, 0.5, 0.75, 1.08])
-        histogram.bar(
-            x, bins["observed"], 0.85 * np.diff(x).min(), color="0.75", linewidth=0, label="Data"
-        )
-        histogram.plot(
-            x,
-            bins["expected"],
-            "o",
-            color=PALETTE[1],
-            markersize=2.5,
-            label="Model, with 95% interval",
-        )
-        intervals(histogram, x, bins, PALETTE[1])
+        data = {"color": "0.75", "label": "Data", "linewidth": 0, "native_scale": True}
+        sns.barplot(x=x, y=bins["observed"].to_numpy(), legend=False, ax=histogram, **data)
+        model: dict = {"color": PALETTE[1], "s": 8, "label": "Model, with 95% interval"}
+        marks.points(histogram, x, bins, "expected", **model)
         histogram.set_xticks(ticks, [f"{response.low + span * at:.3g}" for at in ticks.clip(0, 1)])
         histogram.set(xlabel=label(name), ylabel="Share of ratings")
 
         cells = select(inputs["surfaces"], response=name).dropna(subset="observed")
-        fitted, observed = (response.low + span * cells[one] for one in ("mean_median", "observed"))
-        means.axline((observed.mean(), observed.mean()), slope=1, color=GREY, linewidth=0.6)
-        means.plot(fitted, observed, ".", color=PALETTE[1], alpha=0.6, mew=0)
+        cells = cells.rename(columns={"mean_low95": "low95", "mean_high95": "high95"})
+        cells = Scale(response.low, span).shown(cells, "mean_median", "observed")
+        marks.diagonal(means, cells["observed"])
+        faint: dict = {"color": PALETTE[1], "ink": to_rgba(PALETTE[1], 0.2), "s": 7}
+        marks.points(means, cells["observed"], cells, "mean_median", across=True, **faint)
         means.set(xlabel=f"Fitted mean {name}", ylabel="Observed cell mean")
     legend_below(figure, rows[0, 0])
     caption = (
         "Left: the distribution of ratings, against that of data replicated from the fit. Right: "
-        "each cell's observed mean against its fitted mean."
+        "each cell's observed mean against its fitted mean, with that one's 95% interval."
     )
     yield Captioned("predictive_checks", figure, caption)
     yield rank_figure(inputs["ranks"])

@@ -4,15 +4,28 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 
 from causalcog.presentation.labels import MEASURE_LABELS, term, wrapped
-from causalcog.presentation.plotting import Axes, Figure, SubFigure, new_figure, panels
+from causalcog.presentation.plotting import (
+    Axes,
+    Figure,
+    SubFigure,
+    new_figure,
+    panels,
+)
 from causalcog.presentation.prose import Scale
 from causalcog.ratings.surface.grid import Grid
 
 NO_DATA = "0.88"
 MAX_ARROWS = 13  # along an axis
-MAX_SURFACES = 12
+MAX_SURFACES, MAX_TICKS = 12, 5
+MAX_VECTOR_CELLS = 400  # more would bloat a PDF
+
+
+def _height_of(grid: Grid, predictions: pd.DataFrame) -> float:
+    """Return the inches that the theories' maps need."""
+    return 1.05 + min(len(grid.surfaces), MAX_SURFACES) * 5.2 / predictions["model"].nunique()
 
 
 def surface_figure(
@@ -24,14 +37,20 @@ def surface_figure(
     """
     count = min(len(grid.surfaces), MAX_SURFACES)
     heights = [0.5 + (2.6 if count < 3 else 1.9) * -(-count // 3)]
-    if predictions is not None:
-        heights.append(0.95 + count * 5.3 / predictions["model"].nunique())
+    heights += [] if predictions is None else [_height_of(grid, predictions)]
     figure = new_figure(sum(heights), 7 if predictions is not None or count > 1 else 4.4)
     parts = figure.subfigures(len(heights), 1, squeeze=False, height_ratios=heights).ravel()
     _draw_ratings(parts[0], grid, cells, scale)
     if predictions is not None:
         parts[0].suptitle("A  People", x=0.005, ha="left", weight="bold")
-        _draw_predictions(parts[1], grid, predictions)
+        _draw_predictions(parts[1], grid, predictions, "B  ")
+    return figure
+
+
+def predictions_figure(grid: Grid, predictions: pd.DataFrame) -> Figure:
+    """Draw the theories' predictions alone, given one measure's rows."""
+    figure = new_figure(_height_of(grid, predictions) + 0.15)
+    _draw_predictions(figure.add_subfigure(figure.add_gridspec()[0]), grid, predictions)
     return figure
 
 
@@ -40,29 +59,19 @@ def _as_images(grid: Grid, values: pd.Series) -> np.ndarray:
     return values.to_numpy().reshape(grid.shape).mT[:MAX_SURFACES]
 
 
-def _heat_map(
-    axes: Axes, grid: Grid, values: np.ndarray, limits: tuple[float, float], ticks: int
-) -> Any:
-    """Draw one image, with colours between `limits` and up to `ticks` labels an axis, and return
-    it."""
-    axes.set(facecolor=NO_DATA, box_aspect=1)
-    axes.spines[:].set_visible(False)
-    image = axes.imshow(
-        values,
-        "viridis",
-        vmin=limits[0],
-        vmax=limits[1],
-        origin="lower",
-        aspect="auto",
-        interpolation="none",
-    )
-    axes.set_yticks([])
-    for axis, levels, _ in zip((axes.xaxis, axes.yaxis), grid.levels, grid.axes):
-        shown = np.arange(0, len(levels), -(-len(levels) // ticks))
-        if ticks == 2:
-            shown = np.unique([0, len(levels) - 1])
-        axis.set_ticks(shown, [f"{levels[index]:.3g}" for index in shown])
-    return image
+def _heat_map(axes: Axes, values: np.ndarray, limits: tuple[float, float]) -> Any:
+    """Draw one image with its first row lowest, and return what a colour bar describes."""
+    bare = {"cbar": False, "xticklabels": False, "yticklabels": False}
+    looks = {"cmap": "viridis", "rasterized": values.size > MAX_VECTOR_CELLS}
+    sns.heatmap(values, vmin=limits[0], vmax=limits[1], ax=axes, **bare, **looks)
+    axes.set(facecolor=NO_DATA, ylim=(0, len(values)))
+    return axes.collections[0]
+
+
+def _mark_levels(axis: Any, levels: np.ndarray, shown: np.ndarray, starts: Any = (0,)) -> None:
+    """Label the levels at the positions `shown`, in each map that `starts` along an axis."""
+    ticks = np.add.outer(starts, shown + 0.5).ravel()
+    axis.set_ticks(ticks, [f"{levels[index]:.3g}" for index in shown] * len(starts), rotation=0)
 
 
 def _draw_ratings(part: SubFigure, grid: Grid, cells: pd.DataFrame, scale: Scale) -> None:
@@ -77,7 +86,10 @@ def _draw_ratings(part: SubFigure, grid: Grid, cells: pd.DataFrame, scale: Scale
     steepest = np.hypot(across, up).max()
     axes = panels(part, len(means), 3)
     for number, (panel, name) in enumerate(zip(axes, grid.names(term))):
-        image = _heat_map(panel, grid, means[number], (np.nanmin(means), np.nanmax(means)), ticks=5)
+        image = _heat_map(panel, means[number], (np.nanmin(means), np.nanmax(means)))
+        for axis, levels in zip((panel.xaxis, panel.yaxis), grid.levels):
+            _mark_levels(axis, levels, np.arange(0, len(levels), -(-len(levels) // MAX_TICKS)))
+        panel.set_box_aspect(1)
         panel.set(title=wrapped(name, 26), **dict(zip(("xlabel", "ylabel"), map(term, grid.axes))))
         if steepest:
             _draw_arrows(panel, across[number] / steepest, up[number] / steepest)
@@ -98,8 +110,8 @@ def _draw_arrows(axes: Axes, across: np.ndarray, up: np.ndarray) -> None:
     slope = np.hypot(across, up)[drawn]
     length = cell * (0.5 + 0.42 * slope) / slope  # even the gentlest has a visible shaft
     axes.quiver(
-        x[drawn],
-        y[drawn],
+        x[drawn] + 0.5,
+        y[drawn] + 0.5,
         across[drawn] * length,
         up[drawn] * length,
         scale=1,
@@ -122,29 +134,59 @@ def as_certainty(predictions: pd.DataFrame) -> pd.Series:
     return 1 - (values - low) / (high - low).clip(lower=1e-9)
 
 
-def _draw_predictions(part: SubFigure, grid: Grid, predictions: pd.DataFrame) -> None:
+def _tiled(part: SubFigure, images: np.ndarray, grid: Grid, limits: tuple) -> tuple[Axes, Any]:
+    """Draw (rows, columns, y, x) images side by side in one panel, which is far quicker than many.
+
+    Return the panel, and what a colour bar describes.
+    """
+    finer = [-(-10 // size) for size in images.shape[2:]]  # so that a gap can be under one cell
+    images = images[::-1].repeat(finer[0], axis=2).repeat(finer[1], axis=3)
+    rows, columns, height, width = images.shape
+    gap_y, gap_x = height // 5, width // 5
+    spaced = np.pad(images, [(0, 0), (0, 0), (0, gap_y), (0, gap_x)], constant_values=np.nan)
+    axes = part.subplots()
+    image = _heat_map(axes, np.block(list(map(list, spaced)))[:-gap_y, :-gap_x], limits)
+    for axis, band, levels, count, size, gap, step in (
+        (axes.xaxis, axes.axvspan, grid.levels[0], columns, width, gap_x, finer[1]),
+        (axes.yaxis, axes.axhspan, grid.levels[1], rows, height, gap_y, finer[0]),
+    ):
+        starts = np.arange(count) * (size + gap)
+        ends = np.unique([0, size - step])
+        _mark_levels(axis, levels.repeat(step), ends, starts + (step - 1) / 2)
+        for start in starts[1:]:
+            band(start - gap, start, color="white", linewidth=0)
+    return axes, image
+
+
+def _draw_predictions(
+    part: SubFigure, grid: Grid, predictions: pd.DataFrame, letter: str = ""
+) -> None:
     """Draw the predictions, with a row for each surface and a column for each theory."""
     measure, theories = predictions["measure"].iloc[0], list(predictions["model"].unique())
     values = predictions["value"] if measure == "mean" else as_certainty(predictions)
     limits = min(0, values.min()), max(1, values[np.isfinite(values)].max())
     by_cell = grid.cells.table.merge(predictions.assign(value=values), how="left")
     images = [_as_images(grid, by_cell.loc[by_cell["model"] == one, "value"]) for one in theories]
-    axes = panels(part, len(images[0]) * len(theories), len(theories))
-    names = [*map(term, grid.axes), ""]
-    for number, panel in enumerate(axes):
-        row, column = divmod(number, len(theories))
-        image = _heat_map(panel, grid, images[column][row], limits, ticks=2)
-        if row == 0:
-            panel.set_title(wrapped(theories[column], 13), size="medium")
-        if column == 0:
-            panel.set_ylabel(f"{wrapped(grid.names(term)[row], 15)}\n{names[1]}")
-        else:
-            panel.set_yticks([])
-        if row < len(images[0]) - 1:
-            panel.set_xticks([])
-        else:
-            panel.set_xlabel(names[0])
+    axes, image = _tiled(part, np.stack(images, axis=1), grid, limits)
+    axes.set(**dict(zip(("xlabel", "ylabel"), map(term, grid.axes))))
+
+    def middles(count: int) -> np.ndarray:
+        return (1.2 * np.arange(count) + 0.5) / (1.2 * count - 0.2)
+
+    on_panel: dict = {"transform": axes.transAxes}
+    for x, theory in zip(middles(len(theories)), theories):
+        axes.text(
+            x,
+            1.02,
+            wrapped(theory, 70 // max(5, len(theories))),
+            ha="center",
+            va="bottom",
+            **on_panel,
+        )
+    for y, name in zip(middles(len(images[0]))[::-1], grid.names(term)):
+        words = wrapped(name, 75 // max(5, len(theories)))
+        axes.text(1.008, y, words, rotation=270, va="center", **on_panel)
     scale = "Causal strength" if measure == "mean" else "Certainty"
-    part.colorbar(image, ax=axes, label=scale, shrink=0.85, aspect=9 * len(axes) / len(theories))
-    title = "B  Theories" if measure == "mean" else f"B  Theories, by {MEASURE_LABELS[measure]}"
-    part.suptitle(title, x=0.005, ha="left", weight="bold")
+    part.colorbar(image, ax=axes, label=scale, shrink=0.85, aspect=9 * len(images[0]), pad=0.02)
+    title = "Theories" if measure == "mean" else f"Theories, by {MEASURE_LABELS[measure]}"
+    part.suptitle(letter + title, x=0.005, ha="left", weight="bold")

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from causalcog.analyses.inputs import Inputs
+from causalcog.analyses.model.showing import on_own_scales
 from causalcog.grammar import listed
 from causalcog.presentation.findings import Findings, Headline, Place
 from causalcog.presentation.labels import capitalised, term
@@ -11,6 +12,11 @@ from causalcog.study.design import Design
 
 TITLE = "Ratings across probabilities"
 TABLES = {"trends": "The straight-line change from the lowest probability to the highest"}
+
+
+def shown(inputs: Inputs, name: str) -> pd.DataFrame:
+    """Return one of `TABLES` as the report shows it."""
+    return on_own_scales(inputs[name], inputs.design)
 
 
 def _verb(trend: pd.Series) -> str:

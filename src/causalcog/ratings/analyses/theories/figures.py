@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 import pandas as pd
+from matplotlib.colors import to_rgba
 
 from causalcog.analyses.inputs import Inputs
+from causalcog.presentation import marks
 from causalcog.presentation.labels import MEASURE_LABELS, label, wrapped
 from causalcog.presentation.plotting import (
     GREY,
     PALETTE,
     Captioned,
     colours,
-    dodge,
     legend_below,
-    marker,
     new_figure,
     panels,
 )
@@ -44,41 +44,28 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
         1.1 + len(theories) * (0.27 + 0.04 * len(measures)), 7 if len(responses) > 1 else 5
     )
     axes = panels(figure, len(responses), 3, sharey=True)
+    reach, middle = 2 * scored["se"], scored["elpd_difference"]
+    scored = scored.assign(
+        low95=middle - reach,
+        high95=middle + reach,
+        at=marks.places(scored, "model", theories, "measure", measures),
+    )
     for panel, response in zip(axes, responses):
         panel.axvline(0, color=GREY, linewidth=0.6)
-        groups = select(scored, response=response).groupby(["verdict", "measure"])
-        for (verdict, measure), rows in groups:
-            shape = measures.index(measure) if measure else 0
-            offset = dodge(len(measures))[shape] if measure else 0
-            y = pd.Index(theories).get_indexer(rows["model"]) + offset
-            x, colour = rows["elpd_difference"], VERDICT_COLOURS[verdict]
-            panel.hlines(y, x - 2 * rows["se"], x + 2 * rows["se"], colour, linewidth=1)
-            panel.plot(
-                x,
-                y,
-                marker(shape),
-                color=colour,
-                markersize=4,
-                label=label(verdict or "reference") if not shape else None,
-            )
-        panel.set(
-            title=label(response),
-            ylim=(len(theories) - 0.5, -0.5),
-            xlabel="Log likelihood,\nfrom the top theory",
+        for measure, rows in select(scored, response=response).groupby("measure"):
+            shape = marks.marker(measures.index(measure) if measure else 0)
+            at = rows["at"] if measure else pd.Index(theories).get_indexer(rows["model"])
+            colour = list(rows["verdict"].map(VERDICT_COLOURS))
+            marks.points(panel, at, rows, "elpd_difference", True, color=colour, marker=shape, s=16)
+        panel.set(title=label(response), xlabel="Log likelihood,\nfrom the top theory")
+    marks.name_levels(axes[0], [REFERENCE_LABELS.get(one, one) for one in theories], across=True)
+    for verdict in (one for one in VERDICT_COLOURS if one in {*scored["verdict"]}):
+        axes[0].plot(
+            [], [], "o", color=VERDICT_COLOURS[verdict], label=label(verdict or "reference")
         )
-    axes[0].set_yticks(
-        range(len(theories)), [REFERENCE_LABELS.get(one) or wrapped(one, 22) for one in theories]
-    )
-    for shape, measure in enumerate(measures * (len(measures) > 1)):
-        axes[-1].plot(
-            [],
-            [],
-            marker(shape),
-            mfc="none",
-            color="0.1",
-            markersize=4,
-            label=label(MEASURE_LABELS[measure]),
-        )
+    for number, measure in enumerate(measures * (len(measures) > 1)):
+        name = label(MEASURE_LABELS[measure])
+        axes[0].plot([], [], marks.marker(number), mfc="none", color=marks.INK, label=name)
     legend_below(figure, *axes)
     caption = (
         "How well each theory predicts held-out participants, beside the top theory, with two "
@@ -100,29 +87,21 @@ def against_means(inputs: Inputs) -> Captioned:
     palette = colours(means["structure"].unique())
     for panel, (response, rows) in zip(axes, groups):
         scale = Scale.of(inputs.design.responses[response])
-        predicted, observed = (
-            scale.low + scale.span * rows[one] for one in ("predicted", "observed")
-        )
-        panel.axline((observed.mean(), observed.mean()), slope=1, color=GREY, linewidth=0.6)
+        rows, many = scale.shown(rows, "predicted", "observed"), len(rows) > 50
+        marks.diagonal(panel, rows["observed"])
         for shape, (structure, colour) in enumerate(palette.items()):
-            own = rows["structure"] == structure
-            panel.plot(
-                predicted[own],
-                observed[own],
-                marker(shape),
-                label=wrapped(structure, 22),
-                color=colour,
-                markersize=3 if len(rows) > 50 else 5,
-                alpha=0.7,
-                mew=0,
-            )
+            own, ink = select(rows, structure=structure), to_rgba(colour, 0.18 if many else 0.6)
+            looks: dict = {"color": colour, "marker": marks.marker(shape), "s": 8 if many else 24}
+            name = wrapped(structure, 22)
+            marks.points(panel, own["predicted"], own, "observed", ink=ink, label=name, **looks)
         panel.locator_params(nbins=5)
         what = "share of choices" if response == "choice" else f"mean {response}"
         what += " (%)" * inputs.design.responses[response].traits.is_share
-        panel.set(xlabel=f"Predicted by {label(rows['model'].iloc[0])}", ylabel=f"Observed {what}")
+        theory = wrapped(rows["model"].iloc[0], 28)
+        panel.set(xlabel=f"Predicted by\n{theory}", ylabel=f"Observed {what}")
     legend_below(figure, *axes, columns=4 if len(groups) > 1 else 2)
     caption = (
-        "Each condition's observed mean against the top theory's. A perfect fit would lie on the "
-        "line, up to noise."
+        "Each condition's observed mean, with its 95% interval, against the top theory's. A "
+        "perfect fit would lie on the line, up to that noise."
     )
     return Captioned("theory_means", figure, caption)

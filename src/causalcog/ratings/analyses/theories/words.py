@@ -24,6 +24,7 @@ TABLES = {
     "theory_parameters": "Their parameters",
     "theory_explained": "The share of real variation between conditions that the top one explains",
 }
+IN_PERCENT = ["theory_explained"]
 WHAT = {"both": "judgment and confidence", "choice": "the choices"}
 WHOLE_PERCENT = Scale(0, 100, 0, "%")
 

@@ -7,6 +7,7 @@ import pandas as pd
 from causalcog.analyses.inputs import Inputs
 from causalcog.analyses.model.measures import measure_named, response_of
 from causalcog.analyses.model.sentences import subject_of
+from causalcog.analyses.model.showing import on_own_scales
 from causalcog.grammar import counted, listed
 from causalcog.presentation.findings import Findings, Headline, Place
 from causalcog.presentation.labels import label, term
@@ -18,6 +19,11 @@ from causalcog.tables import select
 TITLE = "Which effects each theory gets"
 TABLES = {"theory_effects": "Each effect in people and in each theory"}
 MAX_LISTED = 3
+
+
+def shown(inputs: Inputs, name: str) -> pd.DataFrame:
+    """Return one of `TABLES` as the report shows it."""
+    return on_own_scales(inputs[name], inputs.design)
 
 
 def _missed(row: pd.Series, design: Design) -> str:
