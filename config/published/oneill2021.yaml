@@ -16,8 +16,9 @@ claims:
 
   - table: demographics
     claims:
-      - {claim: age_mean, published: 36.93, column: mean, where: {variable: age, level: known}}
-      - {claim: age_sd, published: 13.23, column: sd, where: {variable: age, level: known}}
+      # These two include an age of under a year, which the report counts as missing.
+      - {claim: age_mean, published: 36.93, column: mean_as_given, where: {variable: age, level: known}}
+      - {claim: age_sd, published: 13.23, column: sd_as_given, where: {variable: age, level: known}}
       - {claim: percent_female, published: 49, column: percent, where: {variable: sex, level: Female}}
       - {claim: minutes_mean, published: 7.5, column: mean, where: {variable: minutes, level: known}}
 

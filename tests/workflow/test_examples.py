@@ -9,6 +9,9 @@ from urllib.parse import urlparse
 import pytest
 from helpers import causalcog, run_workflow, table, table_bytes
 from playwright.sync_api import sync_playwright
+from reading import faults_of, figures_of, page_faults
+
+from causalcog.study.load import load_study
 
 pytestmark = pytest.mark.heavy
 EXAMPLES = ("example_factorial", "example_ratings", "example_learning")
@@ -92,3 +95,9 @@ def test_one_core_in_another_folder_gives_the_same_bytes(examples, tmp_path):
 def test_the_learning_example_names_the_learner_that_made_it(examples):
     answer = (examples / "results/example_learning/.causalcog/answer.txt").read_text()
     assert "Edge by edge best describes the judgments" in answer
+
+
+@pytest.mark.parametrize("study", EXAMPLES)
+def test_what_a_reader_sees(examples, study):
+    assert not page_faults(examples / "results" / study / "report.html")
+    assert not faults_of(figures_of(examples, load_study(study)))

@@ -11,10 +11,11 @@ from causalcog.data.spelling import as_number
 from causalcog.study.sources import Sources
 
 STATISTICS = {"mean": "mean", "sd": "std", "min": "min", "max": "max"}
+AS_GIVEN = {"mean_as_given": "mean", "sd_as_given": "std"}  # impossible ages and all, for audits
 MAX_CATEGORIES = 20
 CODES = range(10)  # whole numbers all within these are codes, with at most one for "no answer"
 WILD = 20  # times the median
-OLDEST = 120
+ADULT, OLDEST = 18, 120
 AGE = re.compile(r"(?<![a-z])age(?![a-z])", re.IGNORECASE)
 
 
@@ -31,8 +32,9 @@ def describe(raw: Raw, study: Sources) -> pd.DataFrame:
             if missing := total - sum(level["n"] for level in levels):
                 levels.append({"level": "missing", "n": missing})
             rows += [{"variable": variable, **level} for level in levels]
-    table = pd.DataFrame(rows, columns=["variable", "level", "n", "percent", *STATISTICS])
-    return table.assign(percent=100 * table["n"] / total).astype(dict.fromkeys(STATISTICS, float))
+    numbers = [*STATISTICS, *AS_GIVEN]
+    table = pd.DataFrame(rows, columns=["variable", "level", "n", "percent", *numbers])
+    return table.assign(percent=100 * table["n"] / total).astype(dict.fromkeys(numbers, float))
 
 
 def _levels(people: Raw, name: str, variable: str) -> list[dict]:
@@ -51,12 +53,14 @@ def _levels(people: Raw, name: str, variable: str) -> list[dict]:
     typical = known.median()
     wild = (numbers > WILD * abs(typical)) & (typical != 0)
     if is_age and typical < OLDEST:  # in years, then, and a wild one is a year of birth or a slip
-        impossible = valid & ((numbers < 0) | (numbers > max(OLDEST, 5 * typical)))
+        youngest = 1 if typical >= ADULT else 0
+        impossible = valid & ~numbers.between(youngest, max(OLDEST, 5 * typical))
         people.note(name, impossible, "cannot be an age, and counts as missing")
         known = known[~impossible[valid]]
     else:
         people.note(name, wild, f"is over {WILD} times the median, and is in the mean")
     summary = {ours: known.agg(theirs) for ours, theirs in STATISTICS.items()}
+    summary |= {ours: numbers[valid].agg(theirs) for ours, theirs in AS_GIVEN.items()}
     return [{"level": "known", "n": len(known), **summary}]
 
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from markupsafe import Markup, escape
 
-from causalcog.analyses.model.answering import FOR_SENTENCES
 from causalcog.grammar import counted
 from causalcog.presentation.labels import MEASURE_LABELS, MODEL_LABELS, capitalised, label, term
 from causalcog.presentation.prose import number
@@ -35,10 +35,11 @@ HEADINGS = {
     **{name: name for name in ("n", "p", "r", "df")},
     **{name: name.upper() for name in ("sd", "se", "icc", "bic")},
 }
+FOR_AUDITS = ["mean_as_given", "sd_as_given"]
 P_VALUES = ("p", "p_holm", "p_across_vignettes", "p_misfit", "p_differ", "prior_tail")
 # Columns of our own identifiers. Users' labels are shown as they wrote them.
 IDENTIFIERS = (
-    *("other", "measure", "basis", "verdict", "device", "switch", "among", "method"),
+    *("source", "other", "measure", "basis", "verdict", "device", "switch", "among", "method"),
     *("answer", "check", "fit", "analysis", "effect", "under", "along", "kind", "truth"),
 )
 
@@ -85,7 +86,7 @@ def for_readers(table: pd.DataFrame) -> pd.DataFrame:
     Its `attrs["numeric"]` names the columns that held numbers.
     """
     shown = {}
-    for name, column in table.drop(columns=FOR_SENTENCES if "of_means" in table else []).items():
+    for name, column in table.drop(columns=FOR_AUDITS, errors="ignore").items():
         if pd.api.types.is_bool_dtype(column):
             text = column.map({True: "yes", False: "no"})
         elif pd.api.types.is_numeric_dtype(column):
@@ -100,6 +101,22 @@ def for_readers(table: pd.DataFrame) -> pd.DataFrame:
     result = pd.DataFrame(shown)
     result.attrs["numeric"] = list(map(heading, table.select_dtypes("number")))
     return result
+
+
+def people_first(table: pd.DataFrame) -> pd.DataFrame:
+    """Put people's rows before the models', so that they stay in a table that is cut."""
+    if "source" not in table:
+        return table
+    return table.sort_values("source", key=lambda source: source != "people", kind="stable")
+
+
+def with_code(text: str) -> Markup:
+    """Escape text for a page, and set what stands between backticks as code.
+
+    >>> str(with_code("`a` < b"))
+    '<code>a</code> &lt; b'
+    """
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
 def sample_sentence(sample: pd.DataFrame, opening: str) -> str:

@@ -9,17 +9,21 @@ from causalcog.analyses.running import Outcomes
 from causalcog.errors import WARNED
 from causalcog.grammar import listed
 from causalcog.presentation.findings import Headline, Place
-from causalcog.presentation.labels import label
 from causalcog.presentation.prose import number
-from causalcog.report.display import for_readers, left_out_table, sample_sentence
+from causalcog.report.display import (
+    for_readers,
+    left_out_table,
+    people_first,
+    sample_sentence,
+    with_code,
+)
 from causalcog.report.provenance import provenance
 from causalcog.report.sections import modules_that_ran, write_up
 from causalcog.report.templating import TEMPLATES
 from causalcog.study.design import COUNTERFACTUAL
 
 MAX_SENTENCES = 5  # on the first screen
-MAX_ROWS = 300  # of one table on a page; its file has them all
-TEMPLATES.filters |= {"for_readers": for_readers, "label": label, "number": number}
+TEMPLATES.filters |= {one.__name__: one for one in (for_readers, people_first, number, with_code)}
 
 
 def for_the_terminal(lines: Iterable[str]) -> str:
@@ -117,5 +121,4 @@ class Report:
             provenance=provenance(self.inputs.settings["seed"]),
             tables=self.inputs.tables,
             left_out=self.left_out,
-            max_rows=MAX_ROWS,
         )

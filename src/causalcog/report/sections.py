@@ -7,14 +7,18 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+import pandas as pd
+
 from causalcog.analyses.inputs import Inputs
 from causalcog.analyses.running import Outcomes
 from causalcog.presentation.findings import Caution, Headline
 
+NO_SHARES = ["p_holm", "best_for", "least_kl"]  # in a table of percentages
+
 
 @dataclass(frozen=True)
 class Section:
-    """A section is one analysis's part of a report. `tables` has the title of each one shown."""
+    """A section is one analysis's part of a report. `tables` has each one shown, with its title."""
 
     name: str
     title: str
@@ -22,7 +26,7 @@ class Section:
     headlines: list[Headline]
     cautions: list[str]
     methods: str
-    tables: dict[str, str]
+    tables: dict[str, tuple[str, pd.DataFrame]]
 
 
 def read_outcomes(files: Iterable[str]) -> Outcomes:
@@ -36,6 +40,15 @@ def modules_that_ran(names: Iterable[str], outcomes: Outcomes) -> Iterator[tuple
     for name in names:
         if outcomes.get(analysis := name.split(".")[-2]) == "":
             yield analysis, import_module(name)
+
+
+def _shown(words: ModuleType, inputs: Inputs, name: str) -> tuple[str, pd.DataFrame]:
+    """Return a table's title, and the table on the scale that the section's sentences use."""
+    table = words.shown(inputs, name) if hasattr(words, "shown") else inputs[name]
+    if name not in getattr(words, "IN_PERCENT", ()):
+        return words.TABLES[name], table
+    shares = table.select_dtypes(float).drop(columns=NO_SHARES, errors="ignore")
+    return f"{words.TABLES[name]} (%)", table.assign(**100 * shares)
 
 
 def write_up(name: str, words: ModuleType, inputs: Inputs) -> Section:
@@ -52,5 +65,5 @@ def write_up(name: str, words: ModuleType, inputs: Inputs) -> Section:
         headlines=[one for one in found if isinstance(one, Headline)],
         cautions=[one.words for one in found if isinstance(one, Caution)],
         methods=getattr(words, "methods", lambda _: "")(inputs),
-        tables={table: title for table, title in words.TABLES.items() if len(inputs[table])},
+        tables={one: _shown(words, inputs, one) for one in words.TABLES if len(inputs[one])},
     )

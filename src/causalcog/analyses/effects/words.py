@@ -8,6 +8,7 @@ from causalcog.analyses.inputs import Inputs
 from causalcog.analyses.model.measures import measure_named, response_of, tested
 from causalcog.analyses.model.queries import focus_of
 from causalcog.analyses.model.sentences import ACCURACIES, Sentence, subject_of
+from causalcog.analyses.model.showing import higher_first, on_own_scales
 from causalcog.grammar import listed
 from causalcog.presentation.findings import Findings, Headline, Place
 from causalcog.presentation.labels import capitalised, level, term
@@ -19,7 +20,7 @@ from causalcog.tables import select
 
 TITLE = "Means and effects"
 TABLES = {
-    "means": "Means, on a scale from 0 to 1",
+    "means": "Means",
     "effects": "Main effects, interactions and trends",
     "simple_effects": "Simple effects under each interaction",
     "pairs": "Each pair of levels",
@@ -35,6 +36,12 @@ def topic(design: Design, row: pd.Series) -> tuple:
     """Return what a row is about. A choice's options, or a factor and its trend, are one topic."""
     names = frozenset((name, max(power, 1)) for name, power in terms_of(row["effect"]))
     return measure_named(design, row["response"]).column, names
+
+
+def shown(inputs: Inputs, name: str) -> pd.DataFrame:
+    """Return one of `TABLES` as the report shows it."""
+    table = higher_first(inputs[name]) if name == "effects" else inputs[name]
+    return on_own_scales(table, inputs.design)
 
 
 def findings(inputs: Inputs) -> Findings:

@@ -186,6 +186,20 @@ class Sentence:
         each = listed(f"{self._size(one)} where {one['where']}" for _, one in parts.iterrows())
         return f"{text} {self._test()}: {what} is {each}"
 
+    def _in_plain_means(self) -> str:
+        """Give the same contrast of the plain means, in the direction that the sentence has."""
+        row, what, sign = self.row, "the contrast", 1
+        if self.factors[1:]:
+            what = "the difference of differences"
+        elif not row["contrast"].startswith(("+", "-")):
+            what, sign = "the difference", -1 if row["estimate"] < 0 else 1
+        plain, ours = (
+            self.scale.difference({"difference": sign * row[name], "low95": math.nan})
+            for name in ("of_means", "estimate")
+        )
+        allowed = "vignettes and for " * self.design.vignettes + "who gave how many answers"
+        return f"This allows for {allowed}; in the plain means, {what} is {plain}, not {ours}."
+
     def _caveats(self) -> str:
         """Return the further sentences that this answer needs, each computed from its row."""
         row, found = self.row, []
@@ -199,11 +213,7 @@ class Sentence:
         if abs(row["estimate"] - row["of_means"]) > VISIBLE and not (
             self.adjust_for or self.of_spread
         ):
-            allowed = "vignettes and for " * self.design.vignettes + "who gave how many answers"
-            plain = self.scale.difference({"difference": row["of_means"], "low95": math.nan})
-            found.append(
-                f"This allows for {allowed}; in the plain means, {row['contrast']} is {plain}."
-            )
+            found.append(self._in_plain_means())
         if self.clear and row["p_logit"] >= ALPHA:
             found.append(
                 f"This depends on the scale: in logits it is not clear ({p_value(row['p_logit'])})."

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+import pandas as pd
+
 from causalcog.analyses.effects.words import topic
 from causalcog.analyses.inputs import Inputs
 from causalcog.analyses.model.sentences import Sentence
+from causalcog.analyses.model.showing import higher_first, on_own_scales
 from causalcog.grammar import counted, listed
 from causalcog.presentation.findings import Findings, Headline, Place
 from causalcog.presentation.labels import term
@@ -24,6 +27,12 @@ def sentences(questions: Sequence[Question], design: Design, tables: Tables) -> 
     for question, (_, row) in zip(questions, tables["questions"].iterrows()):
         parts = select(tables["question_parts"], question=row["question"])
         yield Sentence(design, row, parts, 1, tuple(question.adjust_for), question.of == "spread")
+
+
+def shown(inputs: Inputs, name: str) -> pd.DataFrame:
+    """Return one of `TABLES` as the report shows it."""
+    table = higher_first(inputs[name]) if name == "questions" else inputs[name]
+    return on_own_scales(table, inputs.design)
 
 
 def findings(inputs: Inputs) -> Findings:
