@@ -11,10 +11,12 @@ from helpers import NO_MIRROR, causalcog, planned_rules, run
 from pydantic import BaseModel
 
 from causalcog import api
+from causalcog.causal.theories import with_own_models
 from causalcog.commands.check import check
 from causalcog.commands.main import main
 from causalcog.files import ROOT
-from causalcog.study import priors, questions, schema, simulations, sources, structures
+from causalcog.study import collection, priors, questions, schema, simulations, sources, structures
+from causalcog.study.collection import load_collection
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
@@ -33,8 +35,8 @@ def assert_quotes(excerpt, whole):
 
 def make(target, folder):
     """These build environments, and what they then run has tests of its own."""
-    planned = run(["make", "--dry-run", *target], ROOT)
-    assert re.search(r" run .*(causalcog run|pytest|benchmarks|validation)", planned)
+    planned = run(["make", "--dry-run", "--always-make", *target], ROOT)
+    assert re.search(r" run .*(causalcog run|pytest|benchmarks|validation|pip install)", planned)
     if target == ["example"]:  # the README goes on to read these data
         assert "example_factorial" in planned
         causalcog(folder, "run", "example_factorial", "data", "--cores=1")
@@ -43,6 +45,7 @@ def make(target, folder):
 def dry_run(program, arguments, folder):
     if program == "snakemake":
         arguments = ["--snakefile", str(ROOT / "Snakefile"), *arguments]
+        arguments = [str(ROOT / one) if one.startswith("workflow/") else one for one in arguments]
     planned = planned_rules(run([program, *arguments, "--dry-run"], folder, env=NO_MIRROR))
     assert ({"data", "recovery", "calibration"} & set(arguments) or {"report"}) <= planned
 
@@ -52,6 +55,8 @@ def run_line(line, title, folder, capsys):
     program, *arguments = shlex.split(line, comments=True)
     if program == "make":
         make(arguments, folder)
+    elif arguments[0] == "activate":
+        assert (ROOT / arguments[1]).name in (ROOT / "Makefile").read_text()
     elif title == "long":
         dry_run(program, arguments, folder)
     elif arguments[0] == "run":
@@ -88,7 +93,10 @@ def test_the_blocks_of_a_page(page, tmp_path, monkeypatch, capsys):
             assert language in ("sh", "mermaid"), "give the block a file name, so that it is tested"
     assert not printed, f"show some of this in a block titled output:\n{printed}"
     for study in studies:
-        assert re.match(rf"{study.stem}: a \w+ study.* It has [\d,]+ trials", check(str(study)))
+        if "public_judgments" in study.read_text():  # tests/workflow/test_collections.py runs it
+            assert with_own_models(load_collection(study)[0].models)
+        else:
+            assert re.match(rf"(?s){study.stem}: a .* It has [\d,]+ trials", check(str(study)))
 
 
 def test_a_quotation_must_match_and_be_in_order():
@@ -115,7 +123,7 @@ def names_in(*pages):
 
 
 def test_every_key_of_a_study_file_is_described():
-    modules = (schema, questions, sources, structures, simulations, priors)
+    modules = (collection, schema, questions, sources, structures, simulations, priors)
     classes = (one for module in modules for one in vars(module).values() if isinstance(one, type))
     fields = (one.model_fields for one in classes if issubclass(one, BaseModel))
     keys = {field.alias or name for own in fields for name, field in own.items()}

@@ -130,7 +130,7 @@ def _estimates(rows: pd.DataFrame) -> Findings:
         name = f"{label(row['model'])}'s {row['parameter'].replace('_', ' ')}"
         if row["note"] == AT_A_BOUND:
             ends = row[["low95", "high95"]].dropna().map(number)
-            interval = f"; the 95% interval is [{', '.join(ends)}]" * bool(len(ends))
+            interval = f"; the 95% interval is [{', '.join(ends)}]" * (ends.nunique() > 1)
             bound = number(row["estimate"])
             yield f"{name} sits at its bound, {bound}, so that is no estimate{interval}."
         elif row["note"]:
