@@ -32,21 +32,20 @@ data {
   real<lower=0> prior_phi_sd, prior_low_sd, prior_gap_sd, prior_step_sd;
   real prior_phi_mean, prior_low_mean, prior_gap_mean;
 
-  // From the pilot. These shape the sampler's space and leave the posterior alone.
+  // From the pilot. All but `kept` only shape the sampler's space.
   array[S] vector<lower=0>[R] precision_fixed; // of f in a typical cell, and
   array[S] vector<lower=0>[R] precision_by_phi; // the part that grows with 1 + phi
   array[S] matrix[I * J, R] working; // what the data alone say of f
   array[S] matrix[I * J, R] pilot; // f at the pilot's mode
   array[S] vector<lower=0>[I * J] weight; // each cell's precision beside the typical one
-  int<lower=0, upper=I * J> K; // see kronecker_surface
-  array[R, K] int joint;
-  array[R * (I * J - K)] int single;
+  int<lower=1, upper=I * J> M; // see kronecker_surface
+  array[M] int<lower=1, upper=I * J> kept;
+  int<lower=0, upper=M> K;
   vector[S * (2 * R + 1) + 3 * B + sum(points) - 2 * (R - B)] centre;
   matrix[rows(centre), rows(centre)] spread;
-  matrix[S * R * I * J, rows(centre)] coupling;
+  matrix[S * R * M, rows(centre)] coupling;
 }
 transformed data {
-  int N = R * I * J; // latent values in one structure
   int C = sum(points) - 2 * (R - B); // steps between the ordinal cutpoints
   array[R - B] int first_point, first_step;
   for (o in 1 : R - B) {
@@ -60,7 +59,7 @@ transformed data {
 }
 parameters {
   vector[rows(centre)] u; // the hyperparameters, about standard normal
-  vector[S * N] z; // the surfaces, about standard normal
+  vector[S * R * M] z; // the surfaces, about standard normal
 }
 transformed parameters {
   vector[B] phi; // beta precision
@@ -92,16 +91,16 @@ transformed parameters {
 
     vector[R] by_phi = ones_vector(R);
     by_phi[slider] = 1 + phi;
-    matrix[N, S] coupled = to_matrix(z + coupling * u, N, S);
+    matrix[M, S * R] coupled = to_matrix(z + coupling * u, M, S * R);
     for (s in 1 : S) {
       // Each response is measured in units of a typical cell's noise.
       vector[R] unit = sqrt(precision_fixed[s] + precision_by_phi[s] .* by_phi);
-      tuple(vector[N], real) surface
-        = kronecker_surface(coupled[ : , s],
+      tuple(vector[R * I * J], real) surface
+        = kronecker_surface(coupled[ : , (s - 1) * R + 1 : s * R],
                             axis_kernel(p_alternate, rho[s, 2], jitter_alternate),
                             axis_kernel(p_focal, rho[s, 1], jitter_focal),
                             response_covariance(alpha[s]' .* unit, omega[s]),
-                            unit, working[s], pilot[s], weight[s], grid, joint, single);
+                            unit, working[s], pilot[s], weight[s], grid, kept, K);
       log_prior_f += surface.2;
       for (r in 1 : R) {
         f[s, r] = segment(surface.1, (r - 1) * I * J + 1, I * J) / unit[r];

@@ -40,51 +40,67 @@ tuple(vector, real) near_joint_posterior(vector z, vector evidence, vector prior
   return (prior_sd .* e, -0.5 * dot_self(e) - sum(log(diagonal(L))));
 }
 
+/** The eigenvectors and eigenvalues of a kernel, with signs that do not jump between steps. */
+tuple(matrix, vector) axis_components(matrix kernel) {
+  tuple(matrix[rows(kernel), rows(kernel)], vector[rows(kernel)]) found
+    = eigendecompose_sym(kernel);
+  for (k in 1 : rows(kernel)) {
+    if (found.1[1, k] < 0) {
+      found.1[ : , k] = -found.1[ : , k];
+    }
+  }
+  return found;
+}
+
 /**
  * Turn z into a surface whose prior is Normal(0, kron(K_c, K_b, K_a)).
  * Returns the surface, and its log prior density plus the log Jacobian.
  *
  * The eigenvectors of a Kronecker product are the products of its factors', so
- * three small decompositions replace one large one. z stays in the basis of
- * the cells and is rotated here, so that their arbitrary signs cancel.
+ * three small decompositions replace one large one. z has a row for each of the
+ * `kept` components of a surface, and a column for each response. Any other
+ * component is too small for the data to see, and is left at zero.
  *
  * When all cells are about equally informative, the components stay independent
  * after seeing the data. When they are not, as with a block of empty cells, the
- * smoothest components do not. `joint` lists those, and `single` the others.
+ * smoothest components do not. Those are the first K that are kept.
  */
-tuple(vector, real) kronecker_surface(vector z, matrix K_a, matrix K_b, matrix K_c,
+tuple(vector, real) kronecker_surface(matrix z, matrix K_a, matrix K_b, matrix K_c,
                                       vector unit, data matrix working, data matrix pilot,
                                       data vector weight, data array[,] int grid,
-                                      data array[,] int joint, data array[] int single) {
-  int n = rows(z);
-  tuple(matrix[rows(K_a), rows(K_a)], vector[rows(K_a)]) A = eigendecompose_sym(K_a);
-  tuple(matrix[rows(K_b), rows(K_b)], vector[rows(K_b)]) B = eigendecompose_sym(K_b);
-  tuple(matrix[rows(K_c), rows(K_c)], vector[rows(K_c)]) C = eigendecompose_sym(K_c);
-  vector[n] prior_sd = to_vector(to_vector(sqrt(A.2) * sqrt(B.2)') * sqrt(C.2)');
-  vector[n] rotated_z = kronecker_rotate(A.1, B.1, C.1, z);
-  matrix[rows(unit), rows(unit)] scaled_C = diag_pre_multiply(unit, C.1);
-  vector[n] evidence = kronecker_rotate(A.1, B.1, scaled_C, to_vector(working));
+                                      data array[] int kept, data int K) {
+  int M = rows(z);
+  int R = cols(z);
+  tuple(matrix[rows(K_a), rows(K_a)], vector[rows(K_a)]) A = axis_components(K_a);
+  tuple(matrix[rows(K_b), rows(K_b)], vector[rows(K_b)]) B = axis_components(K_b);
+  tuple(matrix[R, R], vector[R]) C = eigendecompose_sym(K_c);
+  matrix[M, R] prior_sd = (sqrt(A.2)[grid[1, kept]] .* sqrt(B.2)[grid[2, kept]]) * sqrt(C.2)';
+  // The responses' eigenvectors can turn quickly, so z does not turn with them.
+  matrix[M, R] rotated_z = z * C.1;
+  matrix[R, R] scaled_C = diag_pre_multiply(unit, C.1);
+  matrix[M, R] evidence
+    = to_matrix(kronecker_rotate(A.1, B.1, scaled_C, to_vector(working)), rows(weight), R)[kept];
 
-  vector[n] component;
-  tuple(vector[size(single)], real) rough
-    = near_posterior(rotated_z[single], evidence[single], prior_sd[single]);
-  component[single] = rough.1;
+  matrix[rows(weight), R] component = rep_matrix(0, rows(weight), R);
+  tuple(vector[(M - K) * R], real) rough
+    = near_posterior(to_vector(rotated_z[K + 1 : ]), to_vector(evidence[K + 1 : ]),
+                     to_vector(prior_sd[K + 1 : ]));
+  component[kept[K + 1 : ]] = to_matrix(rough.1, M - K, R);
   real log_density = rough.2;
 
-  int K = size(joint[1]);
   if (K > 0) {
-    matrix[rows(weight), K] basis = A.1[grid[1], grid[1, joint[1]]]
-                                    .* B.1[grid[2], grid[2, joint[1]]];
+    array[K] int joint = head(kept, K);
+    matrix[rows(weight), K] basis = A.1[grid[1], grid[1, joint]] .* B.1[grid[2], grid[2, joint]];
     matrix[K, K] precision = crossprod(diag_pre_multiply(sqrt(weight), basis));
     // `working` took the precision for the identity. This makes up the difference.
-    matrix[K, rows(K_c)] correction = add_diag(precision, -1) * (basis' * (pilot * scaled_C));
-    for (c in 1 : rows(K_c)) {
+    matrix[K, R] correction = add_diag(precision, -1) * (basis' * (pilot * scaled_C));
+    for (c in 1 : R) {
       tuple(vector[K], real) smooth
-        = near_joint_posterior(rotated_z[joint[c]], evidence[joint[c]] + correction[ : , c],
-                               prior_sd[joint[c]], precision);
-      component[joint[c]] = smooth.1;
+        = near_joint_posterior(rotated_z[1 : K, c], evidence[1 : K, c] + correction[ : , c],
+                               prior_sd[1 : K, c], precision);
+      component[joint, c] = smooth.1;
       log_density += smooth.2;
     }
   }
-  return (kronecker_rotate(A.1', B.1', C.1', component), log_density);
+  return (kronecker_rotate(A.1', B.1', C.1', to_vector(component)), log_density);
 }

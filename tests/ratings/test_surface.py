@@ -7,11 +7,13 @@ from helpers import FIVE, REAL_PEOPLE, cleaning, grid_design, simulated_ratings
 from causalcog.analyses.inputs import Inputs
 from causalcog.analyses.running import run_analyses
 from causalcog.ratings.analyses.surfaces import tables as surfaces
-from causalcog.ratings.surface import knots
+from causalcog.ratings.surface import fit as sampling
+from causalcog.ratings.surface import knots, unseen
 from causalcog.ratings.surface.fit import fit_ratings
 from causalcog.ratings.surface.kernel import draw_slopes, jitter
 from causalcog.ratings.surface.posterior import Surfaces
 from causalcog.ratings.surface.repeats import design_effects
+from causalcog.ratings.surface.unseen import restore_unseen
 from causalcog.stats.conditions import Conditions
 from causalcog.stats.stan.draws import save_draws
 from causalcog.study.priors import RatingsPriors
@@ -164,3 +166,22 @@ def test_a_gentle_rise_gets_arrows_that_no_one_slope_would_earn(ratings_runner, 
     cells = surface_tables(ratings_runner, tmp_path, data)["surfaces"]
     assert (cells["slope_alternate_median"] / cells["slope_alternate_sd"]).max() < 3.3
     assert set(cells["slope_alternate_sign"]) == {0, 1}
+
+
+@pytest.mark.heavy
+def test_leaving_out_unseen_components_keeps_the_posterior(ratings_runner, monkeypatch):
+    """Against sampling them all, for the means and for the slopes, which rough components move."""
+    levels = {axis: list(np.arange(1, 11) / 10) for axis in ("p_focal", "p_alternate")}
+    trials = simulated_ratings(**levels, structures=["conjunctive"], participants=1500)
+    kept = []
+    monkeypatch.setattr(
+        sampling, "restore_unseen", lambda *a: kept.append(a[1]["M"]) or restore_unseen(*a)
+    )
+    fewer = fitted(ratings_runner, trials)
+    monkeypatch.setattr(unseen, "WORTH_IT", 0)
+    every = fitted(ratings_runner, trials)
+    assert len(kept) == 1
+    assert kept[0] < 80
+    for a, b in ((fewer.means, every.means), (fewer.slopes(0), every.slopes(0))):
+        assert (np.abs(a.mean(axis=0) - b.mean(axis=0)) / b.std(axis=0)).max() < 0.15
+        np.testing.assert_allclose(a.std(axis=0), b.std(axis=0), rtol=0.13)

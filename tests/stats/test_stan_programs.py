@@ -14,7 +14,7 @@ from causalcog.learning.curves.scores import Scores
 from causalcog.ratings.surface.fit import cell_sums, fit_ratings, set_up
 from causalcog.ratings.surface.grid import Grid
 from causalcog.ratings.surface.kernel import kernels
-from causalcog.ratings.surface.normal_approximation import split_components
+from causalcog.ratings.surface.normal_approximation import joint_first
 from causalcog.stats.stan.compile import compile_program
 from causalcog.stats.stan.draws import load_posterior
 from causalcog.stats.stan.runner import SCALED, Runner, Setup, save_if_converged
@@ -64,7 +64,7 @@ def test_the_gaussian_process_is_the_papers(ratings_runner, design, joint):
     trials = trials.query("p_focal > 0.2 or p_alternate > 0.3")  # leaves a cell empty
     priors = RatingsPriors(rho_shape=4, rho_scale=0.9, phi_sd=1)
     data = stan_data(ratings_runner, trials, priors)
-    data |= split_components(data["I"] * data["J"], data["R"], np.array(joint, dtype=int))
+    data |= joint_first(data["I"] * data["J"], np.array(joint, dtype=int))
     plain = cmdstanpy.CmdStanModel(exe_file=compile_program(appendix.SOURCE))
 
     def plain_point(fast):

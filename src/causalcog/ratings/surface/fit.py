@@ -13,13 +13,15 @@ from causalcog.ratings.surface.knots import are_enough, at_knots, coarse_to_fine
 from causalcog.ratings.surface.likelihood import Distribution, distributions, statistics
 from causalcog.ratings.surface.normal_approximation import (
     joint_components,
-    split_components,
+    joint_first,
     working_values,
 )
 from causalcog.ratings.surface.repeats import design_effects
+from causalcog.ratings.surface.unseen import restore_unseen, without_unseen
 from causalcog.stats.families.ordered_beta import STATISTICS
+from causalcog.stats.stan.draws import pooled
 from causalcog.stats.stan.pilot import run_pilot
-from causalcog.stats.stan.runner import Fit, Runner, Setup, StanData
+from causalcog.stats.stan.runner import Dims, Fit, Runner, Setup, StanData
 from causalcog.study.columns import AXES
 from causalcog.study.design import Design, Response
 from causalcog.study.priors import RatingsPriors
@@ -78,7 +80,7 @@ def set_up(
     def refresh(mode: dict[str, Any]) -> StanData:
         working = working_values(sums, at(mode))
         variance = (mode["alpha"] ** 2 * working["precision"]).max(axis=1)
-        return working | joint_components(knots, count, mode["rho"], variance, working["weight"])
+        return working | joint_components(knots, mode["rho"], variance, working["weight"])
 
     # Any ordinary point will do to start from. In order: log phi, low and gap for each slider; each
     # ordinal scale's log steps; then log rho, log alpha and omega for each surface, where
@@ -105,9 +107,19 @@ def set_up(
         **answers,
         **priors.stan_data(),
         **working_values(sums, at(guess | {"f": flat, "steps": steps})),
-        **split_components(sums[0].shape[1], count, np.array([], dtype=int)),
+        **joint_first(sums[0].shape[1], np.array([], dtype=int)),
     }
     return run_pilot(runner.model, data, start, flat.size, refresh)
+
+
+def _sample(runner: Runner, setup: Setup, dims: Dims, coords: Mapping[str, list]) -> Fit:
+    """Sample only the components that the data can see, or all if the draws show that they must."""
+    rng = np.random.default_rng(runner.seed)
+    if (smaller := without_unseen(setup, rng)) is not setup:
+        fit = runner.sample("gaussian_process", smaller, dims, coords)
+        if fit.diagnostics.converged and restore_unseen(fit.draws["posterior"], smaller.data, rng):
+            return fit
+    return runner.sample("gaussian_process", setup, dims, coords)
 
 
 def fit_ratings(
@@ -160,6 +172,6 @@ def fit_ratings(
         if any(options[1:] for options in choices) and refined(runner.glimpse(setup, "rho", shape)):
             continue
         coords |= zip(AXES, map(list, knots))
-        fit = runner.sample("gaussian_process", setup, dims, coords)
-        if not refined(fit.draws["posterior"]["rho"].to_numpy().reshape(-1, *shape)):
+        fit = _sample(runner, setup, dims, coords)
+        if not refined(pooled(fit.draws["posterior"].dataset["rho"])):
             return fit

@@ -21,6 +21,13 @@ def kernels(levels: np.ndarray, rho: np.ndarray) -> tuple[np.ndarray, np.ndarray
     )
 
 
+def correlated(noise: np.ndarray, omega: np.ndarray) -> np.ndarray:
+    """Give two responses' noise, (..., 2, first axis, second axis), the correlations `omega`."""
+    first, second = np.moveaxis(noise, -3, 0)
+    omega = omega[..., None, None]
+    return np.stack([first, omega * first + np.sqrt(1 - omega**2) * second], axis=-3)
+
+
 def draw_slopes(
     f: np.ndarray,
     levels: tuple[np.ndarray, np.ndarray],
@@ -44,7 +51,6 @@ def draw_slopes(
 
     noise = rng.standard_normal(f.shape)
     if omega.size:
-        correlation = omega[:, :, None]
-        noise[:, 1] = correlation * noise[:, 0] + np.sqrt(1 - correlation**2) * noise[:, 1]
+        noise = correlated(noise, omega[:, 0])
     noise = root[:, None] @ noise @ np.linalg.cholesky(other).mT[:, None]
     return gain[:, None] @ f + alpha[:, :, None, None] * noise

@@ -48,7 +48,6 @@ def working_values(sums: list[np.ndarray], guesses: list[Distribution]) -> dict[
 
 def joint_components(
     knots: Sequence[np.ndarray],
-    responses: int,
     rho: np.ndarray,
     variance: np.ndarray,
     weight: np.ndarray,
@@ -73,11 +72,10 @@ def joint_components(
     # The true posterior precision, in units of the one that independent components would have.
     ratios = 1 + np.linalg.eigvalsh(shrunk.mT @ ((weight - 1)[:, :, None] * shrunk))
     tied = ((ratios < 1 / TOLERATED) | (ratios > TOLERATED)).any()
-    return split_components(weight.shape[1], responses, smooth if tied else smooth[:0])
+    return joint_first(weight.shape[1], smooth if tied else smooth[:0])
 
 
-def split_components(cells: int, responses: int, joint: np.ndarray) -> dict[str, object]:
-    """Return Stan's indices of the joint and single components, from 1 and through all
-    responses."""
-    index = 1 + np.arange(responses * cells).reshape(responses, cells)
-    return {"K": len(joint), "joint": index[:, joint], "single": np.delete(index, joint, 1).ravel()}
+def joint_first(cells: int, joint: np.ndarray) -> dict[str, object]:
+    """Return Stan's list of all the components, from 1, that starts with the `joint` ones."""
+    kept = np.concatenate([joint, np.delete(np.arange(cells), joint)])
+    return {"M": cells, "kept": kept + 1, "K": len(joint)}

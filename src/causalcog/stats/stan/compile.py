@@ -23,6 +23,8 @@ INSTALL = (
     "In a checkout, `make env` does so, in .conda/. For a CmdStan of your own (2.37 or later), "
     "set CMDSTAN to its folder; it needs make and a C++ compiler."
 )
+# These come last, where they overrule the -O2 of conda's compilers. None ties a program to a CPU.
+FLAGS = "-O3 -DSTAN_NO_RANGE_CHECKS -fno-math-errno --param=inline-unit-growth=100"
 log = logging.getLogger(__name__)
 
 
@@ -47,7 +49,7 @@ def compile_program(source: Path) -> Path:
     text = program_text(source)
     stanc = subprocess.run([cmdstan / "bin" / "stanc", "--version"], capture_output=True, text=True)
     # An executable loads libraries from its CmdStan, so the place counts as well as the version.
-    key = hashlib.sha256(f"{text}{stanc.stdout}{cmdstan}".encode()).hexdigest()[:16]
+    key = hashlib.sha256(f"{text}{FLAGS}{stanc.stdout}{cmdstan}".encode()).hexdigest()[:16]
     cache = Path(os.environ.get("CAUSALCOG_CACHE") or user_cache_path("causalcog"))
     executable = cache / key / source.stem
     if executable.exists():  # with no lock, so that a cache that is read-only will do
@@ -78,7 +80,9 @@ def _compile(text: str, executable: Path) -> None:
     with tempfile.TemporaryDirectory() as folder, atomic(executable) as scratch:
         copy = Path(folder, f"{executable.name}.stan")
         copy.write_text(text, encoding="utf-8")
-        shutil.copy(cmdstanpy.compile_stan_file(copy), scratch)
+        shutil.copy(
+            cmdstanpy.compile_stan_file(copy, cpp_options={"CPPFLAGS_OPTIM": FLAGS}), scratch
+        )
 
 
 def _require_compiler() -> None:

@@ -55,8 +55,14 @@ def run_pilot(
     marginal = curvature[:shared] - coupling.T @ coupling
     precisions, directions = np.linalg.eigh((marginal + marginal.T) / 2)
     spread = directions / np.sqrt(np.abs(precisions).clip(WIDEST**-2)) @ directions.T
+    return scaled_setup(data | {"spread": spread, "coupling": coupling @ spread})
+
+
+def scaled_setup(data: StanData) -> Setup:
+    """Return a setup that starts each chain at standard normal values of `u` and `z`."""
+    latent, shared = data["coupling"].shape
     return Setup(
-        data | {"spread": spread, "coupling": coupling @ spread},
+        data,
         lambda rng: {"u": rng.standard_normal(shared), "z": rng.standard_normal(latent)},
         scaled=True,
     )
