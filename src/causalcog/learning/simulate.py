@@ -7,10 +7,10 @@ from causalcog.errors import UserError
 from causalcog.learning.devices import explanations
 from causalcog.learning.devices.events import spread
 from causalcog.learning.devices.graphs import STATES, devices
-from causalcog.learning.learners.ideal import responses as ideal_responses
+from causalcog.learning.learners.ideal import BELIEFS, RESPONSES, respond
 from causalcog.learning.measures.responses import NO_EDGE, draw_states, with_lapses
 from causalcog.learning.trials import code_trials
-from causalcog.study.columns import NODES, PARAMETERS, per_node, per_pair
+from causalcog.study.columns import NODES, PARAMETERS, pair_names, per_node, per_pair
 from causalcog.study.simulations import LearningSimulation
 
 FREE, ON, OFF = range(3)
@@ -108,7 +108,9 @@ def simulate(settings: LearningSimulation) -> pd.DataFrame:
     responses = np.empty((len(trials), space.states.shape[1]), dtype=int)
     for condition, rows in trials.groupby("condition"):
         coded = code_trials(rows, nodes, settings.conditions[condition])
-        beliefs = ideal_responses(coded, device[rows.index])[0][0]
+        ideal = np.empty((len(rows), len(pair_names(coded.nodes)), len(RESPONSES)))
+        respond(coded, device[rows.index], ideal)
+        beliefs = ideal[..., : len(BELIEFS)]
         own_lapse = lapse[person[rows.index], None, None]
         responses[rows.index] = draw_states(with_lapses(beliefs, own_lapse), rng)
     if settings.persistence:

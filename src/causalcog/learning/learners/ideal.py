@@ -21,6 +21,7 @@ from causalcog.study.columns import NODES, pair_names
 BELIEFS = [f"p_{state}" for state in STATES]  # what it gives when it samples its posterior
 GUESSES = [f"best_guess_{state}" for state in STATES]  # and when it names the most probable device
 TRUE_GRAPH = ["p_true_graph", "best_guess_true_graph"]  # how often each gets the whole graph right
+RESPONSES = [*BELIEFS, *GUESSES, *TRUE_GRAPH]
 BLOCK = 2**21  # sets times points times devices held at once
 
 
@@ -67,23 +68,6 @@ def best_guess(posterior: np.ndarray) -> np.ndarray:
     return top / top.sum(axis=-1, keepdims=True)
 
 
-def responses(coded: Coded, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return how the learner responds after each trial, first by sampling and then by best guess.
-
-    The results are the chance of each state of each edge, as (2, trials, pairs, states), and the
-    chance of the whole true graph, as (2, trials). `truth` is each trial's device.
-    """
-    indicators = devices(coded.nodes).indicators
-    edges, graphs = np.empty((2, len(truth), indicators.shape[1])), np.empty((2, len(truth)))
-    for rows, *_, after in beliefs(coded):
-        for way, chances in enumerate((after, best_guess(after))):
-            edges[way, rows], graphs[way, rows] = (
-                chances @ indicators,
-                chances[np.arange(len(rows)), truth[rows]],
-            )
-    return edges.reshape(2, len(truth), -1, len(STATES)), graphs
-
-
 def replay(trials: pd.DataFrame) -> pd.DataFrame:
     """Return the learner's responses, with a row for each trial, pair and kind of evidence.
 
@@ -92,25 +76,41 @@ def replay(trials: pd.DataFrame) -> pd.DataFrame:
     held = trials["condition"].map(evidence_held(trials))
     ids = trials[["participant", "set", "trial"]]
     ids = ids.astype({"participant": "category", "set": "category"})
-    parts = (
-        _replay_table(shown, ids, nodes, evidence)
+    parts = [
+        (shown, nodes, evidence)
         for nodes, group in by_nodes(trials)
         for evidence in EVIDENCE
         if len(shown := group[held[group.index].isin([evidence, "both"])])
-    )
-    return pd.concat(parts, ignore_index=True)
+    ]
+    # The table can be most of a job's memory, so it is filled in place and never copied.
+    ends = np.cumsum([len(shown) * len(pair_names(nodes)) for shown, nodes, _ in parts])
+    values, keys = np.empty((ends[-1], len(RESPONSES))), []
+    for (shown, nodes, evidence), block in zip(parts, np.split(values, ends[:-1])):
+        by_trial = block.reshape(len(shown), -1, len(RESPONSES))
+        respond(code_trials(shown, nodes, evidence), true_devices(shown, nodes), by_trial)
+        keys.append(_keys(ids.loc[shown.index], nodes, evidence))
+    table = pd.DataFrame(values, columns=RESPONSES, copy=False)
+    return pd.concat([pd.concat(keys, ignore_index=True), table], axis="columns")
 
 
-def _replay_table(
-    shown: pd.DataFrame, ids: pd.DataFrame, nodes: int, evidence: str
-) -> pd.DataFrame:
-    """Return those rows for one size of device and one kind of evidence."""
-    edges, graphs = responses(code_trials(shown, nodes, evidence), true_devices(shown, nodes))
+def _keys(ids: pd.DataFrame, nodes: int, evidence: str) -> pd.DataFrame:
+    """Return the columns that name those rows, for one size of device and one kind of evidence."""
     pairs = pd.Categorical(pair_names(nodes), pair_names(len(NODES)))
-    by_state = np.hstack(list(edges.reshape(2, -1, len(STATES))))
-    return ids.loc[shown.index.repeat(len(pairs))].assign(
-        evidence=pd.Categorical([evidence], EVIDENCE).repeat(len(by_state)),
-        pair=pairs.take(np.tile(np.arange(len(pairs)), len(shown))),
-        **dict(zip([*BELIEFS, *GUESSES], by_state.T)),
-        **dict(zip(TRUE_GRAPH, graphs.repeat(len(pairs), axis=1))),
+    rows = pd.DataFrame({name: column.array.repeat(len(pairs)) for name, column in ids.items()})
+    return rows.assign(
+        evidence=pd.Categorical([evidence], EVIDENCE).repeat(len(rows)),
+        pair=pairs.take(np.tile(np.arange(len(pairs)), len(ids))),
     )
+
+
+def respond(coded: Coded, truth: np.ndarray, into: np.ndarray) -> None:
+    """Fill (trials, pairs, `RESPONSES`) with how the learner responds after each trial.
+
+    `truth` is each trial's device.
+    """
+    indicators = devices(coded.nodes).indicators
+    for rows, *_, after in beliefs(coded):
+        ways, shape = (after, best_guess(after)), (len(rows), into.shape[1], -1)
+        edges = [(chances @ indicators).reshape(shape) for chances in ways]
+        graphs = np.stack([chances[np.arange(len(rows)), truth[rows]] for chances in ways], axis=1)
+        into[rows] = np.concatenate([*edges, graphs[:, None].repeat(shape[1], axis=1)], axis=2)
