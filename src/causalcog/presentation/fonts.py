@@ -1,12 +1,12 @@
 """Finds fonts for labels in scripts that the figures' own font lacks."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fontTools.subset import Subsetter
+from fontTools.subset import Options, Subsetter
 from fontTools.ttLib import TTFont
 from fontTools.varLib.instancer import instantiateVariableFont
 from matplotlib import font_manager
@@ -14,7 +14,11 @@ from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 
+FONT = "DejaVu Sans"  # ships with matplotlib, so figures are the same everywhere
 REGULAR = 400  # a font's weight
+# Latin letters, with the marks that our own labels use.
+COMMON = [*map(chr, range(0x20, 0x180)), *map(chr, range(0x2010, 0x2028)), *"Δβ→\N{MINUS SIGN}"]
+UNUSED_TABLES = [*Options().drop_tables, "FFTM", "MATH"]
 
 
 @cache
@@ -23,7 +27,8 @@ def _characters(path: str) -> frozenset[str]:
 
 
 def _candidates() -> Iterator[str]:
-    """Yield the environment's fonts, which are the same everywhere, and then the system's."""
+    """Yield our whole font and the environment's, which never vary, and then the system's."""
+    yield font_manager.findfont(FONT)
     yield from map(str, sorted(Path(sys.prefix, "fonts").glob("Noto*.ttf"), key=_plainness))
     yield from sorted({one.fname for one in font_manager.fontManager.ttflist})
 
@@ -52,20 +57,40 @@ def _scratch() -> TemporaryDirectory:
     return TemporaryDirectory()
 
 
+def _cut_down(font: TTFont, characters: Iterable[str]) -> TTFont:
+    """Remove all of a font's glyphs but those for some characters."""
+    subsetter = Subsetter(Options(name_IDs=["*"], notdef_outline=True, drop_tables=UNUSED_TABLES))
+    subsetter.populate(text="".join(characters))
+    subsetter.subset(font)
+    return font
+
+
+def _register(font: TTFont, family: str) -> None:
+    """Make a font matplotlib's first choice for regular text of a `family`."""
+    font.save(path := Path(_scratch().name, f"{family}.ttf"))
+    entry = font_manager.FontEntry(str(path), name=family, weight=REGULAR, size="scalable")
+    font_manager.fontManager.ttflist.insert(0, entry)
+
+
+def common_font() -> str:
+    """Register a copy of our font that has only the common characters, and return its family.
+
+    Each PDF embeds a part of its font, and to cut that from the whole is half the cost of a figure.
+    """
+    font = TTFont(font_manager.findfont(FONT), recalcTimestamp=False)
+    _register(_cut_down(font, COMMON), name := f"{FONT} Common")
+    return name
+
+
 @cache
 def _family(path: str, characters: frozenset[str]) -> str:
-    """Register a font with matplotlib, at regular weight, and return a name for its family.
+    """Register some of a font's characters, at regular weight, and return a name for their family.
 
     matplotlib draws a variable font at its default weight, which for Noto's CJK is the thinnest.
     """
     name = f"{Path(path).stem} {len(font_manager.fontManager.ttflist)}"
-    font = TTFont(path, fontNumber=0, recalcTimestamp=False)
-    axes = {one.axisTag: one for one in font["fvar"].axes} if "fvar" in font else {}
-    if "wght" in axes and axes["wght"].defaultValue != REGULAR:
-        subsetter = Subsetter()  # first, since making every glyph regular would take minutes
-        subsetter.populate(text="".join(characters))
-        subsetter.subset(font)
-        path = str(Path(_scratch().name, f"{name}.ttf"))
-        instantiateVariableFont(font, dict.fromkeys(axes) | {"wght": REGULAR}).save(path)
-    font_manager.fontManager.ttflist.append(font_manager.FontEntry(path, name=name, weight=REGULAR))
+    font = _cut_down(TTFont(path, fontNumber=0, recalcTimestamp=False), characters)
+    if axes := dict.fromkeys(one.axisTag for one in font["fvar"].axes) if "fvar" in font else {}:
+        font = instantiateVariableFont(font, axes | ({"wght": REGULAR} if "wght" in axes else {}))
+    _register(font, name)
     return name

@@ -13,10 +13,9 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure, SubFigure
 
-from causalcog.presentation.fonts import cover_labels
+from causalcog.presentation.fonts import common_font, cover_labels
 
 WIDTH = 7.0  # inches: a journal's two columns
-FONT = "DejaVu Sans"  # ships with matplotlib, so figures are the same everywhere
 GREY = "0.45"
 # Okabe and Ito's colours, then Paul Tol's, which stay apart under common kinds of colour blindness.
 PALETTE = [
@@ -51,7 +50,7 @@ class Captioned(NamedTuple):
 
 @cache
 def _set_theme() -> None:
-    sns.set_theme("paper", "ticks", PALETTE, FONT, rc=STYLE)
+    sns.set_theme("paper", "ticks", PALETTE, common_font(), rc=STYLE)
 
 
 def new_figure(height: float, width: float = WIDTH) -> Figure:
@@ -126,9 +125,7 @@ def finish(figure: Figure, simulated: bool) -> None:
     figure.set_visible(True)
     cover_labels(figure)
     if simulated:
-        figure.suptitle(
-            "Simulated data", x=0.995, ha="right", color=GREY, style="italic", size="small"
-        )
+        figure.suptitle("Simulated data", x=0.995, ha="right", color=GREY, size="small")
     # Once; left alone, matplotlib would do so again for each file.
     if engine := figure.get_layout_engine():
         engine.execute(figure)

@@ -39,7 +39,7 @@ def correlation_figure(
         for row in rows[rows["r"].isna()].itertuples():
             words = "constant" if "constant" in row.note else "undefined"
             colour = palette[row.structure]
-            panel.text(0.03, row.at, words, color=colour, va="center", size="small", style="italic")
+            panel.text(0.03, row.at, words, color=colour, va="center", size="small")
         if ceilings is not None:
             for row in select(ceilings, response=rows["response"].iloc[0]).itertuples():
                 panel.axvline(row.ceiling, color=palette[row.structure], linestyle="--", lw=0.8)

@@ -42,7 +42,7 @@ def surface_figure(
     parts = figure.subfigures(len(heights), 1, squeeze=False, height_ratios=heights).ravel()
     _draw_ratings(parts[0], grid, cells, scale)
     if predictions is not None:
-        parts[0].suptitle("A  People", x=0.005, ha="left", weight="bold")
+        parts[0].suptitle("A  People", x=0.005, ha="left", size="large")
         _draw_predictions(parts[1], grid, predictions, "B  ")
     return figure
 
@@ -189,4 +189,4 @@ def _draw_predictions(
     scale = "Causal strength" if measure == "mean" else "Certainty"
     part.colorbar(image, ax=axes, label=scale, shrink=0.85, aspect=9 * len(images[0]), pad=0.02)
     title = "Theories" if measure == "mean" else f"Theories, by {MEASURE_LABELS[measure]}"
-    part.suptitle(letter + title, x=0.005, ha="left", weight="bold")
+    part.suptitle(letter + title, x=0.005, ha="left", size="large")
