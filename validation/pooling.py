@@ -35,7 +35,9 @@ def _outcome(studies: list[tuple[int, bool, float]], seed: int) -> Row:
         design = design_of(trials, ["judgment"])
         answers.append(answer_questions([Question(effect="a")], trials, design, pd.DataFrame()))
     asked = pd.concat(one["questions"] for one in answers)
-    tables = pooled_answers(asked.assign(study=range(len(studies)), why_not=""))
+    tables = pooled_answers(
+        asked.assign(study=range(len(studies)), why_not="", of="mean", adjust_for="", unit="")
+    )
     truth = np.average([effect for *_, effect in studies], weights=asked["se"] ** -2)
     mean, (_, text) = tables["pooled"].iloc[0], next(question_findings(tables))
     return {

@@ -215,7 +215,7 @@ def test_kominskys_study(mirror):
     np.testing.assert_allclose(parts, [[0.3196, 0.0355], [-0.1410, 0.0429]], atol=5e-4)
     assert leads[0].startswith("Setup and norm interact")
     assert leads[1].startswith("No theory accounts for judgment")
-    assert leads[2].startswith("Crediting, which fits best, misses")
+    assert leads[2].startswith("Crediting, one of those that fit best, misses")
     assert "where setup is “disjunctive”" in leads[2]
     assert leads[2].endswith("in people, and 0.0 in the theory.")
 

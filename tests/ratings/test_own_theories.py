@@ -194,3 +194,17 @@ def test_a_theory_cannot_take_a_references_name(blended):
 
     with pytest.raises(UserError, match="a name of its own"):
         compare_theories(blended, models=[flat])
+
+
+def test_one_cause_against_anything_else_gives_evidence():
+    found = scores(compare_theories(choices([[150, 0, 50], [60, 0, 140]]), structures=SWITCHES))
+    assert found.at["delta_p", "verdict"] in ("best", "tied")
+
+
+def test_a_parameter_that_acts_in_steps_is_refused(blended):
+    @theory(cut=(0, 1))
+    def threshold(worlds, cut):
+        return worlds.on * (worlds.chance(worlds.cause) < cut)
+
+    with pytest.raises(UserError, match="only in steps with cut"):
+        compare_theories(blended, models=[threshold])

@@ -4,6 +4,7 @@ import json
 import shutil
 
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import (
     FACTORS,
@@ -18,7 +19,8 @@ from helpers import (
 )
 from scipy import stats
 
-from causalcog.api import UserError
+from causalcog.api import UserError, ask
+from causalcog.collection.tables import pooled_answers
 from causalcog.commands.check import check
 from causalcog.stats.pooling import pool
 from causalcog.study.collection import load_collection
@@ -71,10 +73,7 @@ def _collected(_finished, tmp_path_factory):
     (folder / "mine.py").write_text(THEORY)
     keys = {"models": {"blend": "mine.py"}, "questions": [{"ask": "Norms?", "effect": "norm"}]}
     write_collection(folder, ["study.yaml", "other.yaml", "grid.yaml"], **keys)
-    before = contents(folder / "results/study")
-    output = causalcog(folder, "run", "all.yaml", "--config", "seed=2")
-    assert contents(folder / "results/study") == before
-    return folder, output
+    return folder, causalcog(folder, "run", "all.yaml")
 
 
 @pytest.fixture
@@ -114,7 +113,7 @@ def test_the_page_has_the_scoreboard_and_links_the_reports_that_exist(_collected
 @pytest.mark.heavy
 def test_what_an_edit_reruns(collected):
     def planned():
-        return planned_rules(causalcog(collected, "run", "all.yaml", "-n", "--config", "seed=2"))
+        return planned_rules(causalcog(collected, "run", "all.yaml", "-n"))
 
     assert planned() <= {"index"}
     edit(collected / "mine.py", "(0, 1)", "(0, 2)")
@@ -126,7 +125,7 @@ def test_what_an_edit_reruns(collected):
 @pytest.mark.heavy
 def test_a_study_that_fails_is_named_and_no_stale_report_stays(collected):
     edit(collected / "other.csv", "judgment", "rating")
-    output = causalcog(collected, "run", "all.yaml", "--config", "seed=2", check=False)
+    output = causalcog(collected, "run", "all.yaml", check=False)
     assert "other: " in output
     assert "no column 'judgment'" in output
     assert not (collected / "results/all/report.html").exists()
@@ -134,7 +133,7 @@ def test_a_study_that_fails_is_named_and_no_stale_report_stays(collected):
 
 @pytest.mark.heavy
 def test_the_same_data_under_two_names_are_refused(finished):
-    write_study(finished, name="copy", files=["study.csv"], **FACTORS)
+    write_study(finished, name="copy", files=["study.csv"], factors=["norm"])
     path = write_collection(finished, ["study.yaml", "copy.yaml"])
     assert "study and copy have the same data" in causalcog(finished, "run", path, check=False)
 
@@ -148,3 +147,43 @@ def test_a_theory_on_the_public_experiments(mirror, tmp_path):
     assert not (tmp_path / "results/_stan").exists()
     output = causalcog(tmp_path, "run", "public_judgments")
     assert "Over 3 studies, the interaction of setup and norm" in output
+
+
+@pytest.mark.heavy
+def test_a_studys_stale_report_is_neither_moved_nor_linked(collected):
+    edit(collected / "study.yaml", "First", "Second")
+    before = contents(collected / "results/study")
+    causalcog(collected, "run", "all.yaml")
+    assert contents(collected / "results/study") == before
+    assert "../study/report.html" not in (collected / "results/all/report.html").read_text()
+
+
+def test_two_theories_of_one_name_are_refused(tmp_path):
+    for name in ("a", "b"):
+        write_study(tmp_path, simulated_ratings(), name, models={"mine": f"{name}.py"})
+    with pytest.raises(UserError, match="a and b each have a different theory called 'mine'"):
+        load_collection(write_collection(tmp_path, ["a.yaml", "b.yaml"]))
+
+
+def test_check_says_what_each_study_would_be_asked(tmp_path):
+    for name, first in (("a", "yes"), ("b", "no")):
+        data = two_by_two(40)
+        data["choice"] = np.where(data["judgment"] > 0.5, "yes", "no")
+        keys = {"labels": {"choice": {first: first}}, "responses": "choice", "covariates": "age"}
+        write_study(tmp_path, data, name, **FACTORS, **keys)
+    asked = [{"effect": "norm", "response": "choice"}, {"effect": "age^2", "of": "spread"}]
+    text = check(str(write_collection(tmp_path, ["a.yaml", "b.yaml"], questions=asked)))
+    assert text.count("the effect of norm in choice no (“broken” minus “kept”)") == 2
+    assert text.count("the slope of the square of age in the spread of judgment") == 2
+    with pytest.raises(UserError, match="No study can answer question 1"):
+        check(str(write_collection(tmp_path, ["a.yaml"], questions=[{"effect": "nrom"}])))
+
+
+def test_an_effect_in_part_of_a_design_is_not_pooled_with_whole_ones():
+    whole = two_by_two(40)
+    part = whole.query("norm == 'kept' or agent == 'Al'")
+    asked = pd.concat(
+        ask(one, {"effect": "norm"}, **FACTORS)["questions"] for one in (whole, whole, part)
+    )
+    asked = asked.assign(study=list("abc"), why_not="", of="mean", adjust_for="", unit="")
+    assert list(pooled_answers(asked)["questions"]["pooled"]) == [True, True, False]

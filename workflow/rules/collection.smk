@@ -83,7 +83,7 @@ rule collection_report:
     params:
         collection=PLAN.collection,
         members=PLAN.members,
-        linked=PLAN.members_with_reports,
+        linked=STAMPS.members_with_reports,
         modules=PLAN.modules("words"),
         seed=PLAN.config.seed,
     script:

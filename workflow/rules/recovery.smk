@@ -68,5 +68,6 @@ rule summarise_recovery:
     localrule: True
     params:
         recovery=key("recovery"),
+        models=key("models"),
     script:
         "../scripts/summarise_recovery.py"

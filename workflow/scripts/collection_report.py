@@ -1,7 +1,7 @@
 from causalcog.causal.theories import own_labels
 from causalcog.collection.members import read_members
 from causalcog.collection.page import collection_report
-from causalcog.files import RESULTS, write_text
+from causalcog.files import write_text
 from causalcog.tables import StoredTables
 from causalcog.workflow.guard import clear_outdated
 from causalcog.workflow.job import job
@@ -12,9 +12,14 @@ with job(snakemake) as this:
     labels = own_labels({name: file for own in models for name, file in own.items()})
     members = read_members(snakemake.input, params.members, labels)
     tables = StoredTables(snakemake.input.tables, labels)
-    linked = [name for name in params.linked if (RESULTS / name / "report.html").exists()]
     page, answer = collection_report(
-        params.collection, members, tables, labels, linked, params.seed, this.draft / "figures"
+        params.collection,
+        members,
+        tables,
+        labels,
+        params.linked,
+        params.seed,
+        this.draft / "figures",
     )
     write_text(page, this.drafted(snakemake.output.page))
     write_text(answer, this.drafted(snakemake.output.answer))

@@ -73,6 +73,7 @@ def own_labels(files: Mapping[str, str] | None) -> dict[str, str]:
     """Return the label of each of the user's theories that declares one, by the theory's name."""
     theories = with_own_models(files or {})
     labels = {name: declared(one).label or name for name, one in theories.items()}
-    if len({*labels.values(), *REFERENCES}) < len(labels) + len(REFERENCES):
+    shown = [label.casefold().replace("_", " ") for label in (*labels.values(), *REFERENCES)]
+    if len(set(shown)) < len(shown):
         raise UserError("Each of your theories needs a `label` of its own.")
     return {name: label for name, label in labels.items() if label != name}

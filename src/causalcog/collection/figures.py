@@ -33,6 +33,7 @@ def _forest(mean: pd.Series, answers: pd.DataFrame) -> Captioned:
     axes.axvline(0, color=GREY, linewidth=0.6)
     points(axes, rows.index[:-1], answers, "estimate", across=True, color=PALETTE[1], marker="s")
     points(axes, rows.index[-1:], rows[-1:], "estimate", across=True, color=INK, marker="D", s=36)
+    axes.locator_params("x", nbins=4)
     axes.set_yticks(rows.index, rows["study"])
     axes.set(xlabel="Estimate, with the response from 0 to 1", ylim=(len(rows) - 0.5, -0.5))
     caption = f"Question {mean['question']}. {capitalised(contrast_of(mean))}, with 95% intervals."
@@ -71,7 +72,7 @@ def _scoreboard(rows: pd.DataFrame) -> Captioned:
 
 def _effects(effects: pd.DataFrame, theories: pd.Index) -> Captioned:
     names = effects["study"] + ": " + effects.apply(contrast_of, axis=1).str.removeprefix("the ")
-    cells = effects.assign(name=names).pivot(index="name", columns="model", values="verdict")
+    cells = effects.pivot_table("verdict", names.to_numpy(), "model", "first")
     cells = cells.reindex(names.unique()[:MAX_EFFECTS], columns=theories).dropna(axis=1, how="all")
     figure = new_figure(0.7 + 0.36 * len(cells), max(7, 3.7 + 0.66 * cells.shape[1]))
     sns.heatmap(

@@ -20,17 +20,20 @@ from causalcog.study.schema import Study
 
 
 def _in_common_order(question: Question, design: Design) -> Question:
-    """Sort each pair of levels, so that every study takes the same one from the other."""
+    """Sort each pair of levels or of options, so that every study takes the same contrast."""
     factors = (name for name, power in terms_of(question.effect) if not power)
     pairs = {
         name: sorted(map(str, levels), key=value_key)
         for name in factors
         if len(levels := design.factors.get(name, ())) == 2 and not question.weights
     }
-    return question.model_copy(update={"where": pairs | question.where})
+    response = question.response or next(iter(design.responses))
+    if response in design.responses and len(options := design.responses[response].options) == 2:
+        response = f"{response} {min(options, key=value_key)}"
+    return question.model_copy(update={"where": pairs | question.where, "response": response})
 
 
-def _answer(question: Question, inputs: Inputs) -> dict:
+def answer_of(question: Question, inputs: Inputs) -> dict:
     """Return a study's row for one of the collection's questions, or why it has no answer."""
     asked, design = [_in_common_order(question, inputs.design)], inputs.design
     try:
@@ -38,8 +41,18 @@ def _answer(question: Question, inputs: Inputs) -> dict:
         tables = own_questions.answer_questions(asked, inputs["clean"], design, fits)
     except UserError as error:
         return {"why_not": str(error).partition("Question 1: ")[2]}
-    answer = str(next(sentences(asked, design, tables)))
-    return tables["questions"].iloc[0].to_dict() | {"answer": answer, "why_not": ""}
+    said = next(sentences(asked, design, tables))
+    unit = said.per().strip() if said.powers else ""
+    about = {"of": question.of, "adjust_for": ", ".join(question.adjust_for), "unit": unit}
+    return said.row.to_dict() | about | {"answer": str(said), "why_not": ""}
+
+
+def with_fits(study: Study, cleaned: Inputs, questions: Sequence[Question]) -> Inputs:
+    """Return a study's trials and settings, with the fits of any learners that questions name."""
+    with_all = study.model_copy(update={"questions": [*study.questions, *questions]})
+    fits = fits_for(with_all, cleaned["clean"])
+    tables = {"clean": cleaned["clean"], "learners_by_participant": fits}
+    return Inputs(cleaned.design, tables, dict(study) | {"seed": cleaned.settings.get("seed")})
 
 
 def score_study(
@@ -49,15 +62,12 @@ def score_study(
 
     Their answers are the table `asked`. The others are what the study's own run would give.
     """
-    with_all = study.model_copy(update={"questions": [*study.questions, *questions]})
-    fits = fits_for(with_all, cleaned["clean"])
-    tables = {"clean": cleaned["clean"], "learners_by_participant": fits}
-    inputs = Inputs(cleaned.design, tables, dict(study) | {"seed": cleaned.settings["seed"]})
+    inputs = with_fits(study, cleaned, questions)
     analyses = [effects, *[own_questions] * bool(study.questions)]
     analyses += [theories, theory_effects] * (study.kind == "ratings")
     try:
         results, outcomes = run_analyses(analyses, inputs)
     except UserError as error:
         raise UserError(f"In the study {study.name}: {error}") from None
-    rows = [_answer(one, inputs) | {"question": n} for n, one in enumerate(questions, 1)]
+    rows = [answer_of(one, inputs) | {"question": n} for n, one in enumerate(questions, 1)]
     return results | {"asked": pd.DataFrame(rows)}, outcomes

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from causalcog.analyses.inputs import Results
-from causalcog.collection.members import Member
+from causalcog.collection.members import Member, refuse_the_same_people
 from causalcog.errors import UserError
 from causalcog.stats.pooling import pool
+from causalcog.study.design import COUNTERFACTUAL
 
-SAME_CONTRAST = ["response", "where", "contrast"]
+SAME_CONTRAST = ["response", "where", "contrast", "note"]
 
 
 def _stacked(members: Mapping[str, Member], table: str) -> pd.DataFrame:
@@ -27,7 +28,8 @@ def _studies(members: Mapping[str, Member]) -> pd.DataFrame:
         reasons = (
             {"theories": "It is a learning study."} | one.outcomes | one.inputs.design.left_out
         )
-        rows.append((name, *totals[["participants", "trials"]].astype(int), reasons["theories"]))
+        why_not = reasons.get(COUNTERFACTUAL) or reasons["theories"]
+        rows.append((name, *totals[["participants", "trials"]].astype(int), why_not))
     return pd.DataFrame(rows, columns=["study", "participants", "trials", "why_not_scored"])
 
 
@@ -49,7 +51,9 @@ def pooled_answers(asked: pd.DataFrame) -> Results:
     answers = asked[asked["why_not"] == ""].drop(columns=["why_not", "p_holm"])
     answers["pooled"] = pd.concat(_is_pooled(rows) for _, rows in answers.groupby("question"))
     pooled = [
-        rows.iloc[0][["question", "ask", "effect", *SAME_CONTRAST]].to_dict()
+        rows.iloc[0][
+            ["question", "ask", "effect", "of", "adjust_for", "unit", *SAME_CONTRAST]
+        ].to_dict()
         | {"studies": len(rows)}
         | pool(*rows[["estimate", "se", "df_error"]].to_numpy(float).T)
         for _, rows in answers[answers["pooled"]].groupby("question")
@@ -71,6 +75,7 @@ def _scoreboard(theories: pd.DataFrame) -> pd.DataFrame:
 
 def collection_tables(members: Mapping[str, Member]) -> Results:
     """Return those of a collection's tables that have rows, by name."""
+    refuse_the_same_people(members)
     tables = {
         "studies": _studies(members),
         "study_questions": _stacked(members, "questions"),

@@ -1,5 +1,6 @@
 """Words a collection's pooled answers, and how each theory does over its studies."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
@@ -12,10 +13,11 @@ from causalcog.study.columns import REFERENCES
 from causalcog.study.questions import terms_of
 from causalcog.tables import Tables, select
 
-UNIT_SCALE = Scale(digits=3)
+POWERS = ("{}", "{}", "the square of {}", "the cube of {}")
 MAIN_RESPONSES = ["judgment", "choice", "confidence"]  # a study is counted on the first that it has
 VERDICTS = {
     "best": "best in {}",
+    "alone": "the only one scored in {}",
     "tied": "tied for best in {}",
     "worse": "worse than the best in {}",
     "no_evidence": "without evidence, like the rest, in {}",
@@ -34,24 +36,33 @@ def _studies(count: int) -> str:
     return f"{count} {'study' if count == 1 else 'studies'}"
 
 
-def contrast_of(row: pd.Series) -> str:
+def contrast_of(row: pd.Series | dict) -> str:
     """Say which effect a row of answers estimates."""
-    names = [term(name) for name, _ in terms_of(row["effect"])]
+    terms = terms_of(row["effect"])
+    names = [POWERS[power].format(term(name)) for name, power in terms]
     kind = "interaction" if names[1:] else "effect" if row["contrast"] else "slope"
-    details = [row["contrast"], row["where"] and f"where {row['where']}"]
+    subject = "the spread of " * (row.get("of") == "spread") + term(row["response"])
+    details = [
+        row["contrast"],
+        row["where"] and f"where {row['where']}",
+        row.get("adjust_for") and f"with {term(row['adjust_for'])} held constant",
+        row.get("note"),
+        row.get("unit"),
+    ]
     brackets = f" ({', '.join(filter(None, details))})" * any(details)
-    return f"the {kind} of {listed(names)} in {term(row['response'])}{brackets}"
+    return f"the {kind} of {listed(names)} in {subject}{brackets}"
 
 
 def _pooled_answer(mean: pd.Series, answers: pd.DataFrame) -> str:
     side = "above" if mean["estimate"] > 0 else "below"
     verdict = f"is {side} zero" if mean["p"] < ALPHA else "is not clearly different from zero"
+    scale = Scale(digits=max(3, 1 - math.floor(math.log10(4 * mean["se"]))))
     ends = answers.sort_values("estimate").iloc[[0, -1]].itertuples()
-    low, high = (f"{number(one.estimate, 3)} in {one.study}" for one in ends)
+    low, high = (f"{number(one.estimate, scale.digits)} in {one.study}" for one in ends)
     differ = "differ" if mean["p_differ"] < ALPHA else "do not clearly differ"
     return (
         f"Over {mean['studies']} studies, {contrast_of(mean)} {verdict} on average: "
-        f"{UNIT_SCALE.value(mean, 'estimate')} on a scale from 0 to 1 ({p_value(mean['p'])}). The "
+        f"{scale.value(mean, 'estimate')} on a scale from 0 to 1 ({p_value(mean['p'])}). The "
         f"studies {differ} ({p_value(mean['p_differ'])}), running from {low} to {high}. That mean "
         "is of these studies, and not of all that might be run."
     )
@@ -64,7 +75,7 @@ def question_findings(tables: Tables) -> Iterator[tuple[str, str]]:
         if len(pooled):
             text = _pooled_answer(select(tables["pooled"], question=key).iloc[0], pooled)
             if len(apart):
-                text += f" It leaves out another response or contrast, in {listed(apart['study'])}."
+                text += f" It leaves out a different contrast, in {listed(apart['study'])}."
         else:
             text = "The studies share no single contrast to pool. " * (len(answers) > 1)
             text += " ".join(f"In {one.study}: {one.answer}" for one in answers.itertuples())
@@ -82,6 +93,10 @@ def standings(tables: Tables, own: Sequence[str]) -> pd.DataFrame:
     rows = rows[rows["response"].isin(MAIN_RESPONSES) & ~rows["model"].isin(REFERENCES)]
     place = rows["response"].map(MAIN_RESPONSES.index)
     rows = rows[place == place.groupby(rows["study"]).transform("min")]
+    has_rival = rows.groupby("study")["elpd"].transform("count") > 1
+    rows = rows.assign(
+        verdict=rows["verdict"].mask(~has_rival & rows["verdict"].eq("best"), "alone")
+    )
     points = rows["verdict"].map({"best": 1.01, "tied": 1}).groupby(rows["model"], sort=False).sum()
     order = sorted(points.index, key=lambda name: (name not in own, -points[name]))
     return rows.astype({"model": pd.CategoricalDtype(order)})
@@ -107,4 +122,4 @@ def theory_findings(tables: Tables, own: Sequence[str]) -> Iterator[str]:
         yield text
     if own or len(tables["scoreboard"]):
         for one in tables["studies"].query("why_not_scored != ''").itertuples():
-            yield f"No theory was scored on {one.study}. {one.why_not_scored}"
+            yield f"Counterfactual theories were not scored on {one.study}. {one.why_not_scored}"

@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from causalcog.analyses.effects.words import within_and_between
+from causalcog.analyses.inputs import Inputs
 from causalcog.analyses.model.answering import MAX_PAIRED
 from causalcog.analyses.model.queries import is_numeric
 from causalcog.analyses.questions.tables import answer_questions
@@ -14,7 +15,10 @@ from causalcog.causal.predict import prediction_table
 from causalcog.causal.scenario import scenarios
 from causalcog.causal.theories import own_labels, with_own_models
 from causalcog.cleaning import clean_study
+from causalcog.collection.scoring import answer_of, with_fits
+from causalcog.collection.words import contrast_of
 from causalcog.data.factors import varies_within
+from causalcog.data.screening import Cleaned
 from causalcog.errors import UserError
 from causalcog.learning.learners.comparison import fits_for, with_own_learners
 from causalcog.presentation.labels import level
@@ -46,12 +50,23 @@ def _table(title: str, table: pd.DataFrame) -> list[str]:
 def _check_collection(path: Path) -> str:
     """Return a line on each study of a collection, whose data and theories are checked too."""
     collection, studies = load_collection(path)
-    lines = [f"{collection.name}: a collection of these studies."]
+    own_labels(collection.models)
+    lines, answers = [f"{collection.name}: a collection of these studies."], {}
     for study in map(collection.with_models, studies.values()):
         try:
-            lines.append(_describe(study).partition("\n")[0])
+            cleaned = clean_study(study)
+            lines.append(_describe(study, cleaned).partition("\n")[0])
         except UserError as error:
             raise UserError(f"{study.name}: {error}") from None
+        inputs = with_fits(study, Inputs(cleaned.design, cleaned.tables), collection.questions)
+        answers[study.name] = [answer_of(one, inputs) for one in collection.questions]
+    for number, (question, *rows) in enumerate(zip(collection.questions, *answers.values()), 1):
+        lines.append(f"\n{number}. {question.ask}")
+        lines += [
+            f"   {name}: {row['why_not'] or contrast_of(row)}" for name, row in zip(answers, rows)
+        ]
+        if all(row["why_not"] for row in rows):
+            raise UserError("\n".join([*lines, f"No study can answer question {number}."]))
     return "\n".join(lines)
 
 
@@ -60,13 +75,14 @@ def check(given: str) -> str:
 
     The user's own theories, learners and published numbers are loaded too, so that faults show.
     """
-    path = find_study(given)
-    return _check_collection(path) if is_collection(path) else _describe(load_study(path))
-
-
-def _describe(study: Study) -> str:
+    if is_collection(path := find_study(given)):
+        return _check_collection(path)
+    study = load_study(path)
     audited_tables(study)  # which reads the published numbers
-    cleaned = clean_study(study)
+    return _describe(study, clean_study(study))
+
+
+def _describe(study: Study, cleaned: Cleaned) -> str:
     design, tables, trials = cleaned.design, cleaned.tables, cleaned.tables["clean"]
     if isinstance(study, RatingsStudy) and not design.lacks(["theories", "predictions"]):
         one = trials.loc[:0, design.scenario]  # enough to show that the user's own models run

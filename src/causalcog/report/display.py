@@ -1,5 +1,6 @@
 """Shows tables to readers, with words for names and one precision down each column."""
 
+import math
 import re
 from collections.abc import Mapping
 
@@ -36,11 +37,12 @@ HEADINGS = {
     **{name: name.upper() for name in ("sd", "se", "icc", "bic")},
 }
 FOR_AUDITS = ["mean_as_given", "sd_as_given"]
+DIGITS = ((1000, 0), (10, 1), (1.1, 2))  # for a column whose typical value is above each
 P_VALUES = ("p", "p_holm", "p_across_vignettes", "p_misfit", "p_differ", "prior_tail")
 # Columns of our own identifiers. Users' labels are shown as they wrote them.
 IDENTIFIERS = (
     *("source", "other", "measure", "basis", "verdict", "device", "switch", "among", "method"),
-    *("answer", "check", "fit", "analysis", "effect", "under", "along", "kind", "truth"),
+    *("answer", "check", "fit", "analysis", "effect", "under", "along", "kind"),
 )
 
 
@@ -68,15 +70,11 @@ def _numbers(column: pd.Series) -> pd.Series:
     if column.name in P_VALUES:
         return column.map(lambda p: "< 0.001" if p < 0.001 else f"{p:.3f}", na_action="ignore")
     typical = finite.abs().median() if len(finite) else 0
-    digits = (
-        0
-        if (finite % 1 == 0).all() or typical >= 1000
-        else 1
-        if typical >= 10
-        else 2
-        if typical > 1.1
-        else 3
-    )
+    digits = next((count for least, count in DIGITS if typical > least), 3)
+    if (finite % 1 == 0).all():
+        digits = 0
+    elif 1e-9 < finite.abs().max() < 0.01:  # such as slopes for each millisecond
+        digits = 1 - math.floor(math.log10(finite.abs().max()))
     return column.map(lambda value: number(value, digits), na_action="ignore")
 
 
@@ -93,7 +91,11 @@ def for_readers(table: pd.DataFrame) -> pd.DataFrame:
             text = _numbers(column.astype(float))
         else:
             words = (
-                label if name == "model" else _identifier_in_words if name in IDENTIFIERS else str
+                label
+                if name in ("model", "truth", "picked")
+                else _identifier_in_words
+                if name in IDENTIFIERS
+                else str
             )
             text = column.astype(object).map(words, na_action="ignore")
         if (text := text.astype(object).fillna("")).ne("").any():

@@ -31,11 +31,6 @@ class Collection(Strict):
         """Return one of its studies, with the collection's theories beside the study's own."""
         if not isinstance(study, RatingsStudy):
             return study
-        for name, file in self.models.items():
-            if study.models.get(name, file) != file or name in study.predictions:
-                raise UserError(
-                    f"{self.name} and {study.name} each have another theory called {name!r}."
-                )
         return study.model_copy(update={"models": study.models | self.models})
 
 
@@ -55,6 +50,20 @@ def _study_files(path: Path, seen: set[Path]) -> Iterator[Path]:
             yield from _study_files(member, seen) if is_collection(member) else [member]
 
 
+def _refuse_namesakes(owners: list[Collection | Study]) -> None:
+    """Stop if two different theories have one name, which the scoreboard would take for one."""
+    first: dict[str, tuple[str, str]] = {}
+    for one in owners:
+        columns = dict.fromkeys(getattr(one, "predictions", ()), "a column")
+        for name, source in (getattr(one, "models", {}) | columns).items():
+            owner, its_source = first.setdefault(name, (one.name, source))
+            if its_source != source:
+                raise UserError(
+                    f"{owner} and {one.name} each have a different theory called {name!r}. Rename "
+                    "one, or have both name the same file."
+                )
+
+
 def load_collection(path: Path) -> tuple[Collection, dict[Path, Study]]:
     """Read and validate a collection. Also return each of its studies, by its file."""
     collection, files = _read(path), list(_study_files(path, {path.resolve()}))
@@ -63,4 +72,5 @@ def load_collection(path: Path) -> tuple[Collection, dict[Path, Study]]:
     studies = {file: load_study(file) for file in files}
     collection.studies = [study.name for study in studies.values()]
     collection.models = {name: beside(path, file) for name, file in collection.models.items()}
+    _refuse_namesakes([collection, *studies.values()])
     return collection, studies

@@ -27,7 +27,6 @@ from causalcog.study.sources import DataFile
 from causalcog.validation import validate
 from causalcog.workflow.config import Config
 from causalcog.workflow.digests import named_files
-from causalcog.workflow.ending import plain_errors
 from causalcog.workflow.paths import REPORT
 
 type ForJob[Value] = Callable[[Any], Value]  # Snakemake calls it with a job's wildcards
@@ -121,8 +120,7 @@ class Plan:
     def members(self, wildcards: Any) -> list[dict]:
         """Return the keys of a collection's studies, each with the collection's theories."""
         collection = self.collection(wildcards)
-        with plain_errors():
-            studies = [collection.with_models(self.studies[name]) for name in collection.studies]
+        studies = [collection.with_models(self.studies[name]) for name in collection.studies]
         return [study.model_dump(mode="json") for study in studies]
 
     def member(self, wildcards: Any) -> dict:
@@ -133,11 +131,6 @@ class Plan:
         """Return the reports that this run makes of a collection's studies."""
         names = self.collection(wildcards).studies
         return [REPORT.format(study=name) for name in names if name in self.asked]
-
-    def members_with_reports(self, wildcards: Any) -> list[str]:
-        """Name a collection's studies that have a report, or get one in this run."""
-        names = self.collection(wildcards).studies
-        return [n for n in names if n in self.asked or Path(REPORT.format(study=n)).exists()]
 
     def key(self, name: str) -> ForJob[Any]:
         """Return a params function for one key of the study file, or None if it has no such key."""

@@ -101,6 +101,11 @@ class Stamps:
                 return job_digest(receipt.rule, values)[0]
         return None
 
+    def members_with_reports(self, wildcards: Any) -> list[str]:
+        """Name a collection's studies that have a current report, or get one in this run."""
+        names = self.plan.collection(wildcards).studies
+        return [one for one in names if one in self.plan.asked or self.is_current(one, "report")]
+
     def _is_only_read(self, name: str) -> bool:
         """Say whether a study is in this run only for a collection, and its cleaning is current."""
         study = self.plan.studies.get(name)

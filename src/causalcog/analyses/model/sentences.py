@@ -123,7 +123,7 @@ class Sentence:
             row, "estimate"
         )
 
-    def _per(self) -> str:
+    def per(self) -> str:
         """Say what a slope is for: a unit of a covariate, or the whole scale of a response."""
         name = next(iter(self.powers))
         if len(self.powers) > 1 or self.powers[name] > 1:
@@ -143,7 +143,7 @@ class Sentence:
         verbs = [("falls", "rises", "trend"), ("bends down", "bends up", "curve")][power - 1]
         verb = verbs[bool(rises)] if self.clear else f"shows no clear {verbs[2]}"
         size = f"{'the slope' if power == 1 else 'the squared term'} is {self._size(self.row)}"
-        return f"{self.subject} {verb} with {term(name)}: {size}{self._per()} {self._test(True)}"
+        return f"{self.subject} {verb} with {term(name)}: {size}{self.per()} {self._test(True)}"
 
     def _difference(self) -> str:
         row = self.row
@@ -182,7 +182,7 @@ class Sentence:
         # Of many, only the extremes could be quoted, and picking those would spoil their intervals.
         if not comparable or len(parts) > MAX_LISTED:
             return f"{text}{size} {self._test()}"
-        what = f"the slope{self._per()}" if self.powers else parts["contrast"].iloc[0]
+        what = f"the slope{self.per()}" if self.powers else parts["contrast"].iloc[0]
         each = listed(f"{self._size(one)} where {one['where']}" for _, one in parts.iterrows())
         return f"{text} {self._test()}: {what} is {each}"
 

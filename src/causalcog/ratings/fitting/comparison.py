@@ -14,7 +14,7 @@ from causalcog.causal import theories
 from causalcog.causal.predict import Engine
 from causalcog.causal.scenario import scenarios
 from causalcog.ratings.fitting.answers import Task
-from causalcog.ratings.fitting.identification import is_absorbed
+from causalcog.ratings.fitting.identification import is_absorbed, refuse_steps
 from causalcog.ratings.fitting.model import ResponseModel, Sums
 from causalcog.ratings.fitting.predictor import Levels, Predictor
 from causalcog.study.columns import SIGN, UNCERTAINTIES
@@ -188,6 +188,7 @@ class TheoryComparison:
                 used = [measure if one == "confidence" else "mean" for one in task.answers]
                 arguments = nothing, self.engines, self.levels, theory, used
                 predictor = Predictor(*arguments, stated, settings.fit_stability)
+                refuse_steps(predictor, name)
                 values, slopes = predictor(predictor.starts())
                 moot = predictor.fits_stability and all(
                     is_absorbed(task, one, own[..., :1]) for one, own in zip(values, slopes)

@@ -10,7 +10,7 @@ from causalcog.ratings.fitting.predictor import Predictor
 from causalcog.stats.bootstrap import percentile_intervals
 
 UNIDENTIFIED, AT_A_BOUND = "not identified by this design", "at a bound"
-NEAR_A_BOUND = 0.002  # of a parameter's range
+NEAR_A_BOUND = 0.002
 
 type Row = tuple[str, str, np.ndarray, str]  # a parameter, its level, its value in each fit, a note
 
@@ -23,7 +23,7 @@ def _of_the_theory(fit: FittedTheory, predictor: Predictor, x: np.ndarray) -> li
     rows: list[Row] = [("stability", "", unknown, UNIDENTIFIED)] * fit.stability_is_moot
     for number, (name, (low, high)) in enumerate(predictor.bounds.items()):
         own = bounded[:, number]
-        if min(own[0] - low, high - own[0]) < NEAR_A_BOUND * (high - low):
+        if min(own[0] - low, high - own[0]) < NEAR_A_BOUND * min(1, high - low):
             rows.append((name, "", own, AT_A_BOUND))
         elif is_absorbed(fit.model.task, values, of_bounded, number):
             rows.append((name, "", unknown, UNIDENTIFIED))

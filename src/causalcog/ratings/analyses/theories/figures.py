@@ -19,7 +19,7 @@ from causalcog.presentation.plotting import (
 )
 from causalcog.presentation.prose import Scale
 from causalcog.ratings.analyses.theories.words import ranked_theories
-from causalcog.study.columns import REFERENCES
+from causalcog.study.columns import REFERENCES, UNCERTAINTIES
 from causalcog.tables import select
 
 VERDICT_COLOURS = {
@@ -39,7 +39,7 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
     responses = list(inputs["theories"]["response"].unique())
     scored = inputs["theories"].dropna(subset="elpd")
     theories = [*ranked_theories(inputs, responses[-1])["model"].unique(), *REFERENCES]
-    measures = [one for one in scored["measure"].unique() if one]
+    measures = [one for one in UNCERTAINTIES if one in {*scored["measure"]}] or ["mean"]
     figure = new_figure(
         1.1 + len(theories) * (0.27 + 0.04 * len(measures)), 7 if len(responses) > 1 else 5
     )
@@ -53,8 +53,10 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
     for panel, response in zip(axes, responses):
         panel.axvline(0, color=GREY, linewidth=0.6)
         for measure, rows in select(scored, response=response).groupby("measure"):
-            shape = marks.marker(measures.index(measure) if measure else 0)
-            at = rows["at"] if measure else pd.Index(theories).get_indexer(rows["model"])
+            shape = marks.marker(measures.index(measure) if measure in measures else 0)
+            at = (
+                rows["at"] if measure in measures else pd.Index(theories).get_indexer(rows["model"])
+            )
             colour = list(rows["verdict"].map(VERDICT_COLOURS))
             marks.points(panel, at, rows, "elpd_difference", True, color=colour, marker=shape, s=16)
         panel.set(title=label(response), xlabel="Log likelihood,\nfrom the top theory")

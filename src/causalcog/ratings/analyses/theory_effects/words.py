@@ -19,6 +19,7 @@ from causalcog.tables import select
 TITLE = "Which effects each theory gets"
 TABLES = {"theory_effects": "Each effect in people and in each theory"}
 MAX_LISTED = 3
+STANDING = {"best": ", which fits best,", "tied": ", one of those that fit best,"}
 
 
 def shown(inputs: Inputs, name: str) -> pd.DataFrame:
@@ -46,10 +47,10 @@ def findings(inputs: Inputs) -> Findings:
     clear = inputs["theory_effects"].query("verdict != ''")
     for of_choices, rows in clear.groupby(~clear["response"].isin(inputs.design.ratings)):
         theories = inputs["theories"][inputs["theories"]["response"].eq("choice") == of_choices]
-        has_evidence = theories["verdict"].isin(["best", "tied"]).any()
+        verdicts = {*select(theories, response=theories["response"].iloc[-1])["verdict"]}
         fitted = inputs["theory_fitted"]  # which has the best first
         top = fitted.loc[fitted["response"].eq("choice") == of_choices, "model"].iloc[0]
-        name = label(top) + ", which fits best," * bool(has_evidence)
+        name = label(top) + next((STANDING[one] for one in STANDING if one in verdicts), "")
         missed = select(rows, model=top, verdict="misses")
         # The simplest effect says most plainly what is wrong.
         missed = missed.sort_values("effect", key=lambda names: names.str.count(":"), kind="stable")
