@@ -1,9 +1,9 @@
-# The tables of every stage that a study has.
-ANALYSED = [
+# The tables of every stage that a study has: those that figures may read, and then all.
+DRAWN = [
     *CLEANED,
     *map(str, rules.effects.output),
     when("questions", rules.questions.output),
-    when("theories", rules.theories.output, rules.theory_effects.output),
+    when("theories", rules.theories.output),
     when("theories predictions", rules.predictions.output, rules.correlations.output),
     when("surfaces", rules.surfaces.output),
     when("learning", rules.replay.output, rules.analyses.output),
@@ -11,6 +11,7 @@ ANALYSED = [
     when("curves", rules.curve_tables.output),
     when("learning as_published", rules.as_published.output),
 ]
+ANALYSED = [*DRAWN, when("theories", rules.theory_effects.output)]
 FIGURE_NAMES = """
     means means_confidence means_final_accuracy question_[0-9]+ vignettes theories theory_means judgment
     confidence_sd confidence_variance confidence_cv confidence_entropy
@@ -43,7 +44,7 @@ rule figures:
     """Draw every figure that the data allow, as PDF and PNG, into figures/."""
     input:
         stamp("figures"),
-        ANALYSED,
+        DRAWN,
     output:
         captions=CAPTIONS,
         gallery=report(

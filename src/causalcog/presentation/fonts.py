@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 
 from fontTools.subset import Options, Subsetter
 from fontTools.ttLib import TTFont
-from fontTools.varLib.instancer import instantiateVariableFont
 from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
@@ -91,6 +90,8 @@ def _family(path: str, characters: frozenset[str]) -> str:
     name = f"{Path(path).stem} {len(font_manager.fontManager.ttflist)}"
     font = _cut_down(TTFont(path, fontNumber=0, recalcTimestamp=False), characters)
     if axes := dict.fromkeys(one.axisTag for one in font["fvar"].axes) if "fvar" in font else {}:
+        from fontTools.varLib.instancer import instantiateVariableFont  # slow, and seldom needed
+
         font = instantiateVariableFont(font, axes | ({"wght": REGULAR} if "wght" in axes else {}))
     _register(font, name)
     return name

@@ -1,5 +1,6 @@
 """What every script rule is wrapped in: a log, a receipt, and plain errors."""
 
+import gc
 import logging
 import os
 import resource
@@ -91,6 +92,7 @@ def logged(snakemake: Any) -> Iterator[None]:
         # Threaded BLAS sums in another order, and one changed bit changes a whole chain.
         with threadpool_limits(1):
             yield
+        gc.freeze()  # the process is about to end, and need not search its heap for cycles first
         log.debug("rule %s took %.1f CPU s and %.0f MB", snakemake.rule, *_usage())
     except KeyboardInterrupt:
         sys.exit(130)

@@ -18,7 +18,8 @@ from causalcog.data.scales import flag_ambiguous_commas
 from causalcog.data.screening import Cleaned, screen
 from causalcog.grammar import listed
 from causalcog.ratings.cleaning.probabilities import MAX_LEVELS
-from causalcog.ratings.cleaning.scenario_columns import judged_causes, no_causes, read_scenario
+from causalcog.ratings.cleaning.scenario_columns import read_scenario
+from causalcog.ratings.options import judged_causes, no_causes
 from causalcog.study.columns import AXES, RATINGS
 from causalcog.study.design import COUNTERFACTUAL, Design
 from causalcog.study.schema import RatingsData

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from causalcog.ratings.cleaning.scenario_columns import no_causes, offered
 from causalcog.ratings.fitting.links import Choice, Link, Points, Slider
+from causalcog.ratings.options import no_causes, offered
 from causalcog.ratings.surface.likelihood import sparse_sums, statistics
 from causalcog.stats.conditions import Conditions
 from causalcog.study.design import COUNTERFACTUAL, Design

@@ -9,10 +9,10 @@ from scipy.special import softmax
 
 from causalcog.causal.scenario import scenarios
 from causalcog.progress import Progress
-from causalcog.ratings.cleaning.scenario_columns import no_causes, offered
 from causalcog.ratings.fitting.answers import tasks
 from causalcog.ratings.fitting.comparison import ComparisonSettings, TheoryComparison, verdicts
 from causalcog.ratings.fitting.evidence import have_evidence
+from causalcog.ratings.options import no_causes, offered
 from causalcog.ratings.simulation.raters import rate, theory_latents
 from causalcog.stats.clustered import wilson
 from causalcog.stats.conditions import Conditions

@@ -15,7 +15,11 @@ SOURCES = {
 
 def analyse(inputs: Inputs) -> Results:
     """Return the tables of accuracy for a study's edge responses."""
-    return accuracy_tables(inputs.shared(edges_of), Bootstrap.of(inputs))
+    edges, bootstrap = inputs.shared(edges_of), Bootstrap.of(inputs)
+    tables = accuracy_tables(edges, bootstrap)
+    rows = by_source(edges, ["device", "trial"], ["people", "model", "chance"])
+    shares = bootstrap.shares(rows, ["source", "condition", "device", "trial"])
+    return tables | {"accuracy_by_device_and_trial": shares.table()}
 
 
 def accuracy_tables(edges: pd.DataFrame, bootstrap: Bootstrap) -> dict[str, pd.DataFrame]:
@@ -43,7 +47,5 @@ def accuracy_tables(edges: pd.DataFrame, bootstrap: Bootstrap) -> dict[str, pd.D
         tables["graph_accuracy"] = pd.concat(
             [by(graphs, "condition"), by(graphs).assign(condition=POOLED)]
         )
-    shown = rows[rows["source"] != "best_guess"]
-    tables["accuracy_by_device_and_trial"] = by(shown, "condition", "device", "trial")
     people = edges.groupby(["condition", "device", "participant"])["people"].mean()
     return tables | {"accuracy_by_participant": people.rename("share").reset_index()}

@@ -132,14 +132,17 @@ class Correlating:
 
 def compare(rows: pd.DataFrame, r: np.ndarray) -> pd.DataFrame:
     """Return the difference in r for each pair of theories, given the results of `correlate`."""
+    summarise = (
+        summarise_posterior if rows["basis"].iloc[0] == "posterior" else percentile_intervals
+    )
     results = []
     defined = rows[rows["note"] == ""]
     for key, group in defined.groupby(["structure", "response", "measure"], sort=False):
         for (a, theory), (b, other) in combinations(group["model"].items(), 2):
             gap = (r[a] - r[b])[np.isfinite(r[a] - r[b])]
             gap[np.abs(gap) < NEGLIGIBLE] = 0
-            summary = summarise_posterior(gap, 95)
-            ends = summary["median"], summary["low95"], summary["high95"]
+            summary = summarise(gap, 95)
+            ends = np.median(gap), summary["low95"], summary["high95"]
             results.append((*key, theory, other, *ends, (np.sign(gap).mean() + 1) / 2))
     names = ["structure", "response", "measure", "model", "other", "difference", "low95", "high95"]
     return pd.DataFrame(results, columns=[*names, "p_better"])
