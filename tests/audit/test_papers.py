@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import expected, planned_rules, run_workflow, table, write_study
+from reading import faults_of, figures_of, page_faults
 
 from causalcog.api import posterior
 from causalcog.audit.claims.tables import NOT_REPRODUCED, REPRODUCED
@@ -252,3 +253,9 @@ def test_morris_and_bramley(mirror, tmp_path):
         },
         abs=5e-5,
     )
+
+
+@pytest.mark.parametrize("study", ["oneill2021", "nam2023"])
+def test_what_a_reader_sees(papers, study):
+    assert not page_faults(papers / "results" / study / "report.html")
+    assert not faults_of(figures_of(papers, load_study(study)))

@@ -191,7 +191,7 @@ def test_a_mistyped_age_is_listed_and_counted_as_missing(tmp_path, ratings):
         ["known", 7],
         ["missing", 1],
     ]
-    assert "row 2, column 'age': the cell is not a number" in found["notes"]["note"][0]
+    assert "row 2, column 'age': the cell is not a number" in " ".join(found["notes"]["note"])
 
 
 def test_a_wide_column_with_another_slider_number_is_not_overlooked(tmp_path):

@@ -152,3 +152,11 @@ def test_every_format_with_or_without_prepare_gives_one_result(table, with_label
         answered = table[~table["judgment"].isin(ANSWERS[:4])]
         assert found["csv"].count("\n") - 1 == len(answered)
         assert None not in found.values(), found
+
+
+def test_an_id_that_prepare_drops_in_one_spelling_only_is_no_lost_person(tmp_path):
+    (tmp_path / "tidy.py").write_text("def prepare(table):\n    return table[1:]\n")
+    files = [{"path": "study.csv", "prepare": "tidy.py"}]
+    data = "participant,judgment\n07,0.1\n7,0.2\nb,0.3\n"
+    dropped = cleaned(tmp_path, data, files=files)["exclusions"].iloc[0]
+    assert (dropped["participants"], dropped["rows"]) == (0, 1)

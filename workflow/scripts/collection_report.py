@@ -1,4 +1,4 @@
-from causalcog.causal.theories import own_labels
+from causalcog.causal.declaration import own_labels
 from causalcog.collection.members import read_members
 from causalcog.collection.page import collection_report
 from causalcog.files import write_text

@@ -1,7 +1,7 @@
 import json
 
 from causalcog.analyses.inputs import Inputs
-from causalcog.causal.theories import own_labels
+from causalcog.causal.declaration import own_labels
 from causalcog.files import write_text
 from causalcog.report.gallery import draw_figures
 from causalcog.report.sections import modules_that_ran, read_outcomes

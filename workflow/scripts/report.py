@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 from causalcog.analyses.inputs import Inputs
-from causalcog.causal.theories import own_labels
+from causalcog.causal.declaration import own_labels
 from causalcog.files import write_text
 from causalcog.report.page import Report
 from causalcog.report.sections import read_outcomes

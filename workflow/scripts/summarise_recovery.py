@@ -1,4 +1,4 @@
-from causalcog.causal.theories import own_labels
+from causalcog.causal.declaration import own_labels
 from causalcog.errors import UserError
 from causalcog.files import write_text
 from causalcog.learning.learners.summary import recovery_table

@@ -5,6 +5,10 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from causalcog.errors import UserError
+from causalcog.study.columns import REFERENCES, THEORIES
+from causalcog.user_code import load_function
+
 MAX_PARAMETERS = 8
 FITTED_FOR_ALL = ("stability", "probability", "slope", "intercept")
 
@@ -50,3 +54,16 @@ def declared(function: Callable) -> Declaration:
     """Return what a theory declared. A plain function has no label and no parameters."""
     inner = inspect.unwrap(function, stop=lambda one: hasattr(one, "declaration"))
     return getattr(inner, "declaration", Declaration())
+
+
+def own_labels(files: Mapping[str, str] | None) -> dict[str, str]:
+    """Return the label of each of the user's theories that declares one, by the theory's name.
+
+    `files` maps each name to its Python file.
+    """
+    theories = {name: load_function(path, name) for name, path in (files or {}).items()}
+    labels = {name: declared(one).label or name for name, one in theories.items()}
+    shown = [one.casefold().replace("_", " ") for one in (*labels.values(), *THEORIES, *REFERENCES)]
+    if len(set(shown)) < len(shown):
+        raise UserError("Each of your theories needs a name, and a `label`, that no other has.")
+    return {name: label for name, label in labels.items() if label != name}

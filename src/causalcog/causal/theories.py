@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from causalcog.causal.declaration import declared
 from causalcog.causal.worlds import Worlds
 from causalcog.errors import UserError
 from causalcog.study.columns import REFERENCES, THEORIES
@@ -67,13 +66,3 @@ def with_own_models(files: Mapping[str, str]) -> dict[str, Theory]:
     if taken := files.keys() & {*MODELS, *REFERENCES}:
         raise UserError(f"{min(taken)!r} is a built-in model. Give yours another name.")
     return MODELS | {name: load_function(path, name) for name, path in files.items()}
-
-
-def own_labels(files: Mapping[str, str] | None) -> dict[str, str]:
-    """Return the label of each of the user's theories that declares one, by the theory's name."""
-    theories = with_own_models(files or {})
-    labels = {name: declared(one).label or name for name, one in theories.items()}
-    shown = [label.casefold().replace("_", " ") for label in (*labels.values(), *REFERENCES)]
-    if len(set(shown)) < len(shown):
-        raise UserError("Each of your theories needs a `label` of its own.")
-    return {name: label for name, label in labels.items() if label != name}

@@ -11,9 +11,10 @@ from causalcog.analyses.model.queries import is_numeric
 from causalcog.analyses.questions.tables import answer_questions
 from causalcog.analyses.questions.words import restated, sentences
 from causalcog.audit.published import audited_tables
+from causalcog.causal.declaration import own_labels
 from causalcog.causal.predict import prediction_table
 from causalcog.causal.scenario import scenarios
-from causalcog.causal.theories import own_labels, with_own_models
+from causalcog.causal.theories import with_own_models
 from causalcog.cleaning import clean_study
 from causalcog.collection.scoring import answer_of, with_fits
 from causalcog.collection.words import contrast_of

@@ -8,7 +8,7 @@ import pandas as pd
 from causalcog.data.describe import AGE, OLDEST
 from causalcog.data.extract import DIGEST, ROW, SELECTED
 from causalcog.data.raw import Raw
-from causalcog.data.spelling import as_number, value_key
+from causalcog.data.spelling import as_number, id_key, value_key
 from causalcog.grammar import counted
 from causalcog.study.sources import Sources
 from causalcog.tables import map_distinct
@@ -24,9 +24,7 @@ def spell_alike(raw: Raw, name: str, tables: list[pd.DataFrame], study: Sources)
 
     def spelling(cell: str) -> str:
         whole = re.sub(r"^(\d+)[.,]0$", r"\1", cell)
-        key = re.sub(r"^0+(?=\d+$)", "", whole.casefold())
-        if name != "participant":  # whose ids, such as 5e3, must never be read as numbers
-            key = value_key(whole)
+        key = id_key(whole) if name == "participant" else value_key(whole)
         spellings.setdefault(first.setdefault(key, whole), set()).add(whole)
         return first[key]
 

@@ -10,7 +10,7 @@ import pandas as pd
 from causalcog.data.readers.labelled import CODE, Labels, relabelled
 from causalcog.data.readers.sheet import Sheet
 from causalcog.data.readers.values import as_cells, as_text, as_values
-from causalcog.data.spelling import UNREADABLE, tidy, value_key
+from causalcog.data.spelling import UNREADABLE, id_key, value_key
 from causalcog.errors import UserError
 from causalcog.tables import map_distinct
 from causalcog.user_code import load_function
@@ -169,5 +169,5 @@ def dropped_by(before: Sheet, after: Prepared, id_name: str) -> tuple[int, int]:
 
 
 def count_people(ids: pd.Series) -> int:
-    """Return how many different ids there are, whatever their letter case."""
-    return len({tidy(one).casefold() for one in ids.unique()} - {""})
+    """Return how many different ids there are, however each is spelled."""
+    return len(set(map(id_key, ids.unique())) - {""})

@@ -88,3 +88,12 @@ def spelled_as(cells: Iterable[str], given: Iterable[str]) -> dict[str, str]:
         if not rival or differ_in_style(text, value):
             found[cell] = value
     return found
+
+
+def id_key(cell: str) -> str:
+    """Return what all spellings of one id share. An id such as 5e3 is never read as a number.
+
+    >>> id_key("007"), id_key("7.0"), id_key("AB7")
+    ('7', '7', 'ab7')
+    """
+    return re.sub(r"^0*(\d+)([.,]0)?$", r"\1", tidy(cell).casefold())

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from causalcog.causal.scenario import Incomplete, checked_structure, in_words, scenarios
+from causalcog.causal.scenario import checked_structure
 from causalcog.data.factors import (
     choose_factors,
     read_factors,
@@ -14,17 +13,19 @@ from causalcog.data.factors import (
 from causalcog.data.levels import read_levels
 from causalcog.data.raw import Raw
 from causalcog.data.responses import read_response, response_of
-from causalcog.data.scales import flag_ambiguous_commas
 from causalcog.data.screening import Cleaned, screen
-from causalcog.grammar import listed
+from causalcog.ratings.cleaning.for_theories import (
+    check_supplied,
+    read_supplied,
+    what_theories_lack,
+)
 from causalcog.ratings.cleaning.probabilities import MAX_LEVELS
 from causalcog.ratings.cleaning.scenario_columns import read_scenario
-from causalcog.ratings.options import judged_causes, no_causes
 from causalcog.study.columns import AXES, RATINGS
 from causalcog.study.design import COUNTERFACTUAL, Design
 from causalcog.study.schema import RatingsData
 
-MAX_CELLS = 5000  # of all surfaces together, or that supplied predictions tell apart
+MAX_CELLS = 5000  # of all surfaces together
 SURFACE_LEVELS = 5  # on fewer, the prior would decide a slope
 
 
@@ -41,7 +42,7 @@ def clean(study: RatingsData, paths: list[Path]) -> Cleaned:
     if "vignette" in raw:
         people["vignette"] = sorted_levels(read_levels(raw, "vignette").astype(object).fillna(""))
     factors = read_factors(raw, study, [*people, *scenario])
-    supplied = {name: _supplied(raw, name) for name in study.predictions}
+    supplied = {name: read_supplied(raw, name) for name in study.predictions}
     trials = pd.DataFrame(people | factors | scenario | supplied | answers, copy=False)
     raw.stop_if_problems()
 
@@ -54,13 +55,6 @@ def clean(study: RatingsData, paths: list[Path]) -> Cleaned:
     design = _design(raw, study, trials, list(factors), list(scenario), list(answers))
     raw.stop_if_problems()
     return screened.cleaned(trials, design, _counts(trials, design), facts)
-
-
-def _supplied(raw: Raw, name: str) -> pd.Series:
-    """Return a column of predictions that were made elsewhere. Every trial needs one."""
-    raw.require(name)
-    flag_ambiguous_commas(raw, name)
-    return raw.numbers(name)
 
 
 def _answers(raw: Raw, study: RatingsData) -> dict[str, pd.Series]:
@@ -114,9 +108,9 @@ def _design(
         left_out["surfaces"] = f"No probability has {SURFACE_LEVELS} or more levels."
     for axis in (axis for axis in axes if levels[axis] == 1):
         left_out[f"slopes along {axis}"] = f"{axis} has one level."
-    left_out |= _what_theories_lack(raw, study, trials, scenario)
+    left_out |= what_theories_lack(raw, study, trials, scenario)
     if study.predictions:
-        _check_supplied(raw, trials, [*conditions, *study.predictions])
+        check_supplied(raw, trials, [*conditions, *study.predictions])
         if why := left_out.pop("theories", ""):
             left_out |= dict.fromkeys([COUNTERFACTUAL, "predictions"], why)
     return Design(
@@ -130,49 +124,6 @@ def _design(
         predictions=study.predictions,
         left_out=left_out,
     )
-
-
-def _what_theories_lack(
-    raw: Raw, study: RatingsData, trials: pd.DataFrame, scenario: list[str]
-) -> dict[str, str]:
-    """Return why `theories` or their `predictions` are left out, and note what they assume."""
-    has_ratings = trials.columns.isin(RATINGS).any()
-    if "structure" not in trials:
-        return {"theories": "The study names no causal `structure`."}
-    if not has_ratings and "choice" not in trials:
-        return {"theories": "Theories predict a `judgment`, `confidence` or `choice`."}
-    try:
-        judged = scenarios(judged_causes(trials, scenario, study.structures), study.structures)
-    except Incomplete as error:
-        return {"theories": str(error)}
-
-    for name, one in {one.name: one for one in reversed(judged) if one.assumed}.items():
-        raw.notes.append(
-            f"In the structure {name!r}, nothing states the actual value of {listed(one.assumed)}, "
-            f"so theories take 1. One world that is judged is then {in_words(one.actual)}."
-        )
-    options = list(trials["choice"].cat.categories) if "choice" in trials else []
-    for option in no_causes(trials, options, study.structures):
-        raw.notes.append(
-            f"The option {option!r} is no variable of a structure, so every theory gives it an "
-            "intercept of its own. If it is a cause, recode it under `labels`."
-        )
-    if not has_ratings:
-        return {"predictions": "Correlations are with ratings, and there are none."}
-    if not all(one.chances.map(np.isreal).all(axis=None) for one in judged):
-        return {"predictions": "Correlations need probabilities that are numbers."}
-    return {}
-
-
-def _check_supplied(raw: Raw, trials: pd.DataFrame, columns: list[str]) -> None:
-    """Flag supplied predictions that cannot be scored. `columns` are they and the conditions'."""
-    if not trials.columns.isin(RATINGS).any():
-        raw.problems.append("`predictions` are of a `judgment` or `confidence`, and there is none")
-    if (count := len(trials[columns].drop_duplicates())) > MAX_CELLS:
-        raw.problems.append(
-            f"With the conditions, `predictions` tell {count:,} kinds of trial apart, and the "
-            f"limit is {MAX_CELLS:,}. Round them"
-        )
 
 
 def _axes(levels: pd.Series) -> list[str]:

@@ -1,6 +1,5 @@
 """Reading what was judged: the structure, cause, actual world and probabilities."""
 
-
 import pandas as pd
 
 from causalcog.causal.scenario import checked_structure
