@@ -20,6 +20,7 @@ from causalcog.learning.curves.scores import Scores
 from causalcog.ratings.simulation import simulate as ratings
 from causalcog.ratings.surface.fit import cell_sums, fit_ratings, set_up
 from causalcog.ratings.surface.grid import Grid
+from causalcog.ratings.surface.unseen import without_unseen
 from causalcog.stats.stan.compile import compile_program
 from causalcog.stats.stan.runner import Runner
 from causalcog.study.design import Design
@@ -129,7 +130,8 @@ def beside_dense_model() -> None:
     (study, trials, design), runner = _paper(), _runner(SEEDS[0])
     grid = Grid.of(trials, design)
     sums = cell_sums(trials, design, grid, weighted=False)
-    fast = set_up(runner, sums, grid.levels, design, study.priors).data
+    setup = set_up(runner, sums, grid.levels, design, study.priors)
+    fast = without_unseen(setup, np.random.default_rng(1)).data
     dense = cmdstanpy.CmdStanModel(exe_file=compile_program(appendix.SOURCE))
 
     # Its full 100 x 100 kernel needs more jitter to factor. That does not change the cost.

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.questions import ASKED_KEYS, trials_to_ask
 from benchmarks.timing import output_of, rule_costs, seconds, show
 from causalcog import api
 from causalcog.learning.devices import events
@@ -53,6 +54,10 @@ def calls() -> None:
     for name, design in designs.items():
         trials = simulate(LearningSimulation(seed=77, **design))
         rows.append(_measure(f"replay, {name}", partial(replay, trials)))
+
+    for people in (100, 20_000):
+        asking = partial(api.ask, trials_to_ask(people), **ASKED_KEYS)
+        rows.append(_measure(f"ask, five questions of {6 * people:,} trials", asking))
 
     others = [f"V{number}" for number in range(10)]
     structure = {
