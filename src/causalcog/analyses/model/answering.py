@@ -108,10 +108,10 @@ class Answerer:
             (model, cells) if cells and all(cells.levels[n] == stated[n] for n in stated) else None
         )
 
-    def estimate(self, query: Query) -> float:
-        """Return the estimate alone, of a query that is one contrast and that has an answer."""
+    def estimate(self, query: Query) -> np.ndarray:
+        """Return the estimate alone for each option, of a single contrast that has an answer."""
         model, cells = self.locate(query)  # type: ignore[misc]
-        return (model.contrasts(_weights(query, cells)) @ model.fit.coefficients).item()
+        return (model.contrasts(_weights(query, cells)) @ model.fit.coefficients)[0]
 
     def answer(self, query: Query, vignette: str | None = None) -> dict[str, Any]:
         """Return the test of a query, with the `COLUMNS` that apply to it."""

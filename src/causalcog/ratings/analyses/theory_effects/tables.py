@@ -1,7 +1,7 @@
 """Finds which effects each fitted theory gets right."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from causalcog.analyses.model.measures import Measure, tested
 from causalcog.analyses.model.queries import Query, resolve
 from causalcog.stats.clustered import ALPHA
 from causalcog.study.questions import Question
+from causalcog.tables import select
 
 REQUIRES = ("theories",)
 SHOWN = ["response", "effect", "where", "contrast", "estimate", "low95", "high95", "p_holm"]
@@ -64,34 +65,52 @@ def _contrasts(inputs: Inputs) -> list[tuple[Query, dict]]:
     return list(single.values())[:MAX_EFFECTS]
 
 
-def _theorys_answers(inputs: Inputs, fitted: pd.DataFrame, measure: Measure) -> pd.Series:
-    """Return one theory's mean for each trial that a person answered."""
+@dataclass(frozen=True)
+class ByTheory(Measure):
+    """A measure whose `options` are columns of the trials: what each theory would answer."""
+
+    def values(self, trials: pd.DataFrame) -> pd.DataFrame:
+        """Return a row for each answer that a person gave, and a column for each theory."""
+        return trials[list(self.options)].dropna()
+
+
+def _theories_answers(inputs: Inputs, measure: Measure) -> pd.DataFrame:
+    """Return a column for each theory, with its mean for each trial that a person answered."""
     trials, keys = inputs["clean"], inputs.design.predicted_by
-    fitted = fitted[fitted["response"] == measure.column]
+    fitted = select(inputs["theory_fitted"], response=measure.column)
     if measure.options:
         keys = [name for name in inputs.design.conditions if name != "cause"]
-        fitted = fitted[fitted["cause"] == measure.options[0]].drop_duplicates(keys)
-    means = trials[keys].merge(fitted[[*keys, "predicted"]], how="left")["predicted"]
-    return means.fillna(0).where(trials[measure.column].notna())  # an option may not be on offer
+        fitted = select(fitted, cause=measure.options[0]).drop_duplicates([*keys, "model"])
+    means = {
+        model: trials[keys].merge(rows[[*keys, "predicted"]], how="left")["predicted"]
+        for model, rows in fitted.groupby("model", sort=False)
+    }
+    answered = trials[measure.column].notna()
+    return pd.DataFrame(means).fillna(0).where(answered, axis=0)  # an option may not be on offer
+
+
+def _predictions(inputs: Inputs, queries: Sequence[Query]) -> Iterator[pd.DataFrame]:
+    """Yield each query's estimate under each theory, indexed by the query's number.
+
+    It is the same model of the same trials, with each answer replaced by the theory's.
+    """
+    for measure in dict.fromkeys(query.measure for query in queries):
+        answers = _theories_answers(inputs, measure)
+        columns = answers.add_prefix("\n")  # which no column of the study can start with
+        theories = Answerer(inputs["clean"].join(columns), inputs.design)
+        by_theory = ByTheory(measure.name, measure.column, tuple(columns))
+        for number, query in enumerate(queries):
+            if query.measure == measure:
+                estimates = theories.estimate(replace(query, measure=by_theory))
+                rows = {"model": answers.columns, "predicted": estimates}
+                yield pd.DataFrame(rows, [number] * len(estimates))
 
 
 def analyse(inputs: Inputs) -> Results:
-    """Return the table `theory_effects`, with a row for each theory and effect."""
+    """Return the table `theory_effects`, with a row for each effect and theory."""
     queries, rows = zip(*inputs.shared(_contrasts))
     observed = pd.DataFrame(with_holm(list(rows)), columns=SHOWN).fillna({"contrast": ""})
-    parts = []
-    for model, fitted in inputs["theory_fitted"].groupby("model", sort=False):
-        # The same model of the same trials, with each answer replaced by the theory's.
-        known = {n: q for n, q in enumerate(queries) if q.measure.column in {*fitted["response"]}}
-        measures = {query.measure for query in known.values()}
-        answers = {one.name: _theorys_answers(inputs, fitted, one) for one in measures}
-        theory = Answerer(inputs["clean"].assign(**answers), inputs.design)
-        estimates = [
-            theory.estimate(replace(one, measure=Measure(one.measure.name, one.measure.name)))
-            for one in known.values()
-        ]
-        parts.append(observed.loc[list(known)].assign(model=model, predicted=np.array(estimates)))
-    table = pd.concat(parts, ignore_index=True)
+    table = observed.join(pd.concat(_predictions(inputs, queries))).reset_index(drop=True)
     outside = ~table["predicted"].between(table["low95"], table["high95"])
     missed = outside & (table["predicted"] / table["estimate"] < SLIGHT)
     table["verdict"] = np.select([table["p_holm"] >= ALPHA, missed], ["", "misses"], "gets")
