@@ -131,7 +131,9 @@ def beside_dense_model() -> None:
     grid = Grid.of(trials, design)
     sums = cell_sums(trials, design, grid, weighted=False)
     setup = set_up(runner, sums, grid.levels, design, study.priors)
-    fast = without_unseen(setup, np.random.default_rng(1)).data
+    fast = without_unseen(
+        setup, runner.glimpse(setup, {"rho": [2, 2], "alpha": [2, 2]}), np.random.default_rng(1)
+    ).data
     dense = cmdstanpy.CmdStanModel(exe_file=compile_program(appendix.SOURCE))
 
     # Its full 100 x 100 kernel needs more jitter to factor. That does not change the cost.

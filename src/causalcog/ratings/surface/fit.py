@@ -17,7 +17,7 @@ from causalcog.ratings.surface.normal_approximation import (
     working_values,
 )
 from causalcog.ratings.surface.repeats import design_effects
-from causalcog.ratings.surface.unseen import restore_unseen, without_unseen
+from causalcog.ratings.surface.unseen import MIN_CELLS, restore_unseen, without_unseen
 from causalcog.stats.families.ordered_beta import STATISTICS
 from causalcog.stats.stan.draws import pooled
 from causalcog.stats.stan.pilot import run_pilot
@@ -112,10 +112,12 @@ def set_up(
     return run_pilot(runner.model, data, start, flat.size, refresh)
 
 
-def _sample(runner: Runner, setup: Setup, dims: Dims, coords: Mapping[str, list]) -> Fit:
+def _sample(
+    runner: Runner, setup: Setup, glimpsed: Mapping, dims: Dims, coords: Mapping[str, list]
+) -> Fit:
     """Sample only the components that the data can see, or all if the draws show that they must."""
     rng = np.random.default_rng(runner.seed)
-    if (smaller := without_unseen(setup, rng)) is not setup:
+    if glimpsed and (smaller := without_unseen(setup, glimpsed, rng)) is not setup:
         fit = runner.sample("gaussian_process", smaller, dims, coords)
         if fit.diagnostics.converged and restore_unseen(fit.draws["posterior"], smaller.data, rng):
             return fit
@@ -164,14 +166,16 @@ def fit_ratings(
             options.pop(0)
         return bool(too_few)
 
-    shape = [len(grid.surfaces), len(AXES)]
+    shapes = {name: [len(coords[axis]) for axis in dims[name]] for name in ("rho", "alpha")}
     while True:
         knots = [options[0] for options in choices]
         on_knots = [at_knots(one, grid.levels, knots) for one in sums]
         setup = set_up(runner, on_knots, knots, design, priors)
-        if any(options[1:] for options in choices) and refined(runner.glimpse(setup, "rho", shape)):
+        is_large = setup.data["M"] >= MIN_CELLS or any(options[1:] for options in choices)
+        glimpsed = runner.glimpse(setup, shapes) if is_large else {}
+        if glimpsed and refined(glimpsed["rho"]):
             continue
         coords |= zip(AXES, map(list, knots))
-        fit = _sample(runner, setup, dims, coords)
+        fit = _sample(runner, setup, glimpsed, dims, coords)
         if not refined(pooled(fit.draws["posterior"].dataset["rho"])):
             return fit

@@ -4,6 +4,7 @@ The prior holds a smooth surface's roughest components so near zero that the lik
 depend on them. Their posterior is then their prior, from which they are drawn afterwards.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,9 @@ from causalcog.study.columns import AXES
 
 # Of prior variance over the data's noise, summed over all that are left out of one surface. The
 # first is aimed at, and the second must hold in all but the rarest draws.
-PLANNED, TOLERATED, RARELY = 0.02, 0.1, 0.01
-GUESSES = 200  # draws from the pilot's normal approximation
+PLANNED, TOLERATED, RARELY = 0.01, 0.1, 0.01
+GUESSES = 300
+MIN_CELLS = 49  # on a smaller grid, the data see nearly every component
 WORTH_IT = 0.8  # the most that may be kept, as a share
 
 
@@ -38,12 +40,16 @@ def _visibility(data: StanData, variance: np.ndarray, alpha: np.ndarray) -> np.n
     return variance * (alpha**2 * precision).sum(axis=-1, keepdims=True)
 
 
-def without_unseen(setup: Setup, rng: np.random.Generator) -> Setup:
-    """Return a setup with fewer components, or the same one if few can be left out."""
+def without_unseen(setup: Setup, glimpsed: Mapping, rng: np.random.Generator) -> Setup:
+    """Return a setup with fewer components, or the same one if few can be left out.
+
+    `glimpsed` holds a few draws of `rho` and `alpha`, which are too few to show their tails.
+    """
     data, surfaces = setup.data, setup.data["S"]
-    free = data["centre"] + rng.standard_normal((GUESSES, len(data["centre"]))) @ data["spread"].T
-    by_surface = free[:, -surfaces * (2 * data["R"] + 1) :].reshape(GUESSES, -1, surfaces).mT
-    rho, alpha = np.exp(by_surface[..., :2]), np.exp(by_surface[..., 2 : 2 + data["R"]])
+    rho, alpha = (
+        rng.lognormal(logs.mean(axis=0), logs.std(axis=0), (GUESSES, *logs.shape[1:]))
+        for logs in (np.log(glimpsed[name]) for name in ("rho", "alpha"))
+    )
     seen = np.quantile(_visibility(data, _components(data, rho)[0], alpha), 1 - RARELY, axis=0)
     seen = seen.max(axis=0)[data["kept"] - 1]
     faintest = np.argsort(seen)

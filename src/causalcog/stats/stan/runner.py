@@ -59,7 +59,7 @@ ORDINARY = (Attempt("diag_e", 0.8, 7), Attempt("diag_e", 0.99, 8))
 # Among thousands of values, one R-hat is high by chance. So chains that have not diverged are
 # carried on, by these shares of the configured draws, before an attempt is given up.
 STRETCHES = (1, 0.25, 0.5, 1.25)
-GLIMPSE = 100  # draws
+GLIMPSE = 60  # draws
 
 
 @dataclass(frozen=True)
@@ -118,12 +118,13 @@ class Runner:
                     break
         return fit
 
-    def glimpse(self, setup: Setup, name: str, shape: list[int]) -> np.ndarray:
-        """Return a few draws of one variable, as (draws, *shape). They pass no convergence gate, so
-        they are for planning and never a result."""
+    def glimpse(self, setup: Setup, shapes: Mapping[str, list[int]]) -> dict[str, np.ndarray]:
+        """Return a few draws of some variables, each as (draws, *shape). They pass no convergence
+        gate, so they are for planning and never a result."""
         chain = Chain(self, 1, setup, (SCALED if setup.scaled else ORDINARY)[0])
-        chain.advance(GLIMPSE, {name: shape})
-        return chain.kept[name]
+        chain.start["iter_warmup"] = GLIMPSE // 3
+        chain.advance(GLIMPSE, shapes)
+        return chain.kept
 
     def _draw(
         self, chains: list["Chain"], count: int, dims: Dims, coords: Mapping[str, list]
