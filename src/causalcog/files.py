@@ -29,8 +29,9 @@ def shortened(path: Path) -> Path:
 
 def with_journals(path: Path) -> list[Path]:
     """Return a data file and, for SQLite, those beside it that may hold its latest rows."""
-    journals = ["-wal", "-journal"] if path.suffix.lower() in SQLITE else []
-    return [path, *(Path(f"{path}{ending}") for ending in journals)]
+    journals = [Path(f"{path}{ending}") for ending in ("-wal", "-journal")]
+    # A database with another suffix gets its format from the study file's `name`.
+    return [path, *(one for one in journals if path.suffix.lower() in SQLITE or one.is_file())]
 
 
 def sha256(path: Path) -> str:

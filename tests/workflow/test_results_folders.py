@@ -298,15 +298,16 @@ def test_a_forced_download_that_cannot_be_had_survives(tmp_path):
     assert contents(tmp_path / "data") == own
 
 
-def test_rows_that_are_only_in_sqlites_journal_are_seen(tmp_path):
+@pytest.mark.parametrize("file", ["d.db", "d.store"])
+def test_rows_that_are_only_in_sqlites_journal_are_seen(tmp_path, file):
     (lab := tmp_path / "lab").mkdir()
-    with closing(sqlite3.connect(lab / "d.db")) as database:
+    with closing(sqlite3.connect(lab / file)) as database:
         database.execute("PRAGMA journal_mode=WAL")
         two_by_two(8).to_sql("trials", database, index=False)
-    study = write_study(tmp_path, files=["lab/d.db"], **FACTORS)
+    study = write_study(tmp_path, files=[{"path": f"lab/{file}", "name": "d.db"}], **FACTORS)
     causalcog(tmp_path, "run", study, MEANS)
-    assert list(contents(lab)) == ["d.db"]
-    with closing(sqlite3.connect(lab / "d.db")) as server:
+    assert list(contents(lab)) == [file]
+    with closing(sqlite3.connect(lab / file)) as server:
         more = two_by_two(8).assign(participant=lambda rows: rows["participant"] + "x")
         more.to_sql("trials", server, index=False, if_exists="append")
         causalcog(tmp_path, "run", study, MEANS)
