@@ -74,39 +74,63 @@ def prepared(sheet: Sheet, script: str, path: Path, is_number: Callable[[str], b
     table = _table(sheet, is_number)
     numbered = table.set_axis(pd.RangeIndex(len(table), name=FILE_ROWS))
     result, warned = _call(script, numbered.copy(), path)
+    result, rows = _trace_rows(result, sheet)
+    after = Sheet.of(result)
+    columns = dict(zip(after.names, (cells for _, cells in after.cells.items())))
+
+    untouched = _untouched(table if rows is None else table.loc[rows], columns, result.index)
+    values = dict(zip(after.names, (column for _, column in result.items())))
+    labels = _carry_labels(sheet, values, columns, untouched)
+    for at, name in enumerate(sheet.names):
+        if name in untouched and at not in sheet.labels and rows is not None:
+            columns[name] = sheet.cells.loc[rows, at].set_axis(result.index)  # the file's spelling
+            labels[name] = {}
+
+    cells = pd.DataFrame(dict(enumerate(columns.values())), result.index)
+    by_position = {at: labels[name] for at, name in enumerate(columns) if labels.get(name)}
+    repeated = dict(zip((*after.names, *sheet.names), (*after.header, *sheet.header)))
+    header = [repeated[name] for name in columns]
+    return Prepared(Sheet(header, cells, labels=by_position), rows, warned)
+
+
+def _trace_rows(result: pd.DataFrame, sheet: Sheet) -> tuple[pd.DataFrame, pd.Index | None]:
+    """Return what `prepare` made with its rows numbered, and the file's rows if it kept those."""
     rows = None
-    if result.index.name == FILE_ROWS and result.index.isin(numbered.index).all():
+    if result.index.name == FILE_ROWS and result.index.isin(range(len(sheet.cells))).all():
         rows = sheet.cells.index[result.index]
     else:
         keys = [name for name in result.index.names if name not in (None, FILE_ROWS, *result)]
         result = result.reset_index(keys) if keys else result  # as after a groupby or a pivot
     index = rows if rows is not None and rows.is_unique else pd.RangeIndex(1, len(result) + 1)
-    after = Sheet.of(result.set_axis(index))
-    columns = dict(zip(after.names, (cells for _, cells in after.cells.items())))
+    return result.set_axis(index), rows
 
-    untouched = set()
-    if rows is not None or len(result) == len(table):
-        given = as_cells((table if rows is None else table.loc[rows]).set_axis(index))
-        shared = ((at, name) for at, name in enumerate(table) if name in columns)
-        untouched = {name for at, name in shared if _same(given[at], columns[name])}
+
+def _untouched(given: pd.DataFrame, columns: dict[str, pd.Series], index: pd.Index) -> set[str]:
+    """Return the names of the columns that `prepare` gave back as it got them."""
+    if len(given) != len(index):
+        return set()
+    cells = as_cells(given.set_axis(index))
+    shared = ((at, name) for at, name in enumerate(given) if name in columns)
+    return {name for at, name in shared if _same(cells[at], columns[name])}
+
+
+def _carry_labels(
+    sheet: Sheet, values: dict[str, pd.Series], columns: dict[str, pd.Series], untouched: set[str]
+) -> dict[str, Labels]:
+    """Return the file's labels for the `columns` that still hold them, and put their codes back.
+
+    `values` has the same columns as `prepare` returned them, before they became text.
+    """
     stored = {sheet.names[at]: own for at, own in sheet.labels.items()}
     labels = {
         name: own for name, own in stored.items() if _use_codes(columns, name, own, untouched)
     }
-    for at, name in enumerate(after.names if stored else ()):
-        if name in columns and name not in labels:
-            sources = [stored[name]] if name in stored else stored.values()
-            labels[name] = _labels_in(result.iloc[:, at], sources)
-            columns[name] = relabelled(columns[name], {b: a for a, b in labels[name].items()})
-    for at, name in enumerate(sheet.names):
-        if name in untouched and name not in stored and rows is not None:
-            columns[name] = sheet.cells.loc[rows, at].set_axis(index)  # as the file spells it
-            labels[name] = {}
-    cells = pd.DataFrame(dict(enumerate(columns.values())), index)
-    by_position = {at: labels[name] for at, name in enumerate(columns) if labels.get(name)}
-    repeated = dict(zip((*after.names, *sheet.names), (*after.header, *sheet.header)))
-    header = [repeated[name] for name in columns]
-    return Prepared(Sheet(header, cells, labels=by_position), rows, warned)
+    for name in (one for one in list(columns) if stored and one not in labels):
+        labels[name] = _labels_in(
+            values[name], [stored[name]] if name in stored else stored.values()
+        )
+        columns[name] = relabelled(columns[name], {b: a for a, b in labels[name].items()})
+    return labels
 
 
 def _same(first: pd.Series, second: pd.Series) -> bool:
