@@ -130,3 +130,23 @@ def test_an_edge_both_ways_is_the_only_error(tmp_path):
     study = learning(t=["A>B, B>A"] + ["A>B"] * 7)
     assert refusal(tmp_path, **study).count("\n") == 1
     assert "one each way" in refusal(tmp_path, **study)
+
+
+@pytest.mark.parametrize("a, b", [("Ab", "aB"), ("1.1", "1.10")])
+def test_what_files_are_joined_by_is_spelled_by_the_rule_for_levels(tmp_path, a, b):
+    table = within(a, b)
+    table.drop(columns="judgment").assign(noted="x").to_csv(tmp_path / "more.csv", index=False)
+    files = ["study.csv", {"path": "more.csv", "join": ["participant", "world"]}]
+    assert "or another level" in refusal(tmp_path, table, **KEYS, files=files)
+    found = cleaning(tmp_path, table, **KEYS, files=files, labels={"world": {a: a, b: b}})
+    assert sorted(found.design.factors["world"]) == sorted([a, b])
+    assert len(found.tables["clean"]) == len(table)
+
+
+def test_a_joined_file_may_spell_its_keys_otherwise(tmp_path):
+    table = within("0.50", "0.90")
+    resaved = table.assign(world=table["world"].astype(float))
+    resaved.to_csv(tmp_path / "more.csv", index=False)
+    files = ["study.csv", {"path": "more.csv", "join": ["participant", "world"]}]
+    found = cleaned(tmp_path, table.drop(columns="judgment"), **KEYS, files=files)["clean"]
+    assert list(found["judgment"] * 100) == pytest.approx(list(table["judgment"]))

@@ -188,3 +188,14 @@ def test_a_test_that_the_set_did_not_allow(tmp_path):
     files = [{"path": "study.csv", "constants": {"tests": "one on"}}]
     data = simulated_learning(interventions=True)
     assert "does not allow the test" in refusal(tmp_path, data, kind="learning", files=files)
+
+
+def test_sets_numbered_like_sections_are_not_merged(tmp_path):
+    trials = simulated_learning()
+    sets = trials["set"].nunique()
+    trials["set"] = trials["set"].map(lambda number: "1.10" if number == 2 else f"1.{number}")
+    assert "or another level" in refusal(tmp_path, trials, kind="learning")
+    labels = {"set": {"1.1": "1.1", "1.10": "1.10"}}
+    assert (
+        cleaned(tmp_path, trials, kind="learning", labels=labels)["clean"]["set"].nunique() == sets
+    )

@@ -10,12 +10,6 @@ SHUFFLES = 4000
 COLUMNS = ["condition", "participants", "excluded", "share", "p"]
 
 
-def _levels(raw: Raw, name: str) -> pd.Series:
-    """Return a factor's words, in one spelling unless `labels` gave them several."""
-    cells = raw.text(name).astype(str)
-    return cells.where(cells.isin(raw.stated.get(name, ())), raw.words(name).astype(str))
-
-
 def exclusions_by_condition(responders: Raw, kept: Raw, between: list[str]) -> pd.DataFrame:
     """Count the excluded in each combination of the factors that vary `between` people.
 
@@ -26,7 +20,7 @@ def exclusions_by_condition(responders: Raw, kept: Raw, between: list[str]) -> p
     names = [name for name in between if name in responders]
     if not (names and gone.any()):
         return pd.DataFrame(columns=COLUMNS)
-    keys = pd.DataFrame({name: _levels(responders, name) for name in names})
+    keys = pd.DataFrame({name: responders.words(name).astype(str) for name in names})
     known = ~np.any([responders.blank(name) for name in names], axis=0)
     for name in names:  # what only the excluded have may be a slip, or their own words
         people = kept.text("participant").groupby(kept.convert(name, value_key, object)).nunique()

@@ -7,6 +7,7 @@ import pandas as pd
 
 from causalcog.data.describe import AGE, OLDEST
 from causalcog.data.extract import DIGEST, ROW, SELECTED
+from causalcog.data.levels import check_spellings
 from causalcog.data.raw import Raw
 from causalcog.data.spelling import as_number, id_key, value_key
 from causalcog.grammar import counted
@@ -17,14 +18,15 @@ from causalcog.tables import map_distinct
 def spell_alike(raw: Raw, name: str, tables: list[pd.DataFrame], study: Sources) -> None:
     """Give ids one spelling if they differ only in case, or as 7 does from 07 and 7.0.
 
-    The column `name` of each table is changed in place.
+    The column `name` of each table is changed in place. It holds the ids of people or of sets, or
+    what files are joined by.
     """
     first: dict[str, str] = {}
     spellings: dict[str, set[str]] = {}
 
     def spelling(cell: str) -> str:
         whole = re.sub(r"^(\d+)[.,]0$", r"\1", cell)
-        key = id_key(whole) if name == "participant" else value_key(whole)
+        key = id_key(whole) if name == "participant" else raw.level_key(name, whole)
         spellings.setdefault(first.setdefault(key, whole), set()).add(whole)
         return first[key]
 
@@ -33,6 +35,8 @@ def spell_alike(raw: Raw, name: str, tables: list[pd.DataFrame], study: Sources)
         if name == "participant":
             merged = alike.isin([one for one, own in spellings.items() if len(own) > 1])
             _require_agreement(raw.part(table[merged]), alike[merged], study)
+        elif alike.nunique() < table[name].nunique():
+            check_spellings(raw.part(table[table[SELECTED]]), name)
         table[name] = alike
     if name == "participant" and (merges := sum(len(own) > 1 for own in spellings.values())):
         raw.notes.append(

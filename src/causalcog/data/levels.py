@@ -1,6 +1,5 @@
 """Reads a column of words as levels: which spellings are one, and which may be shown."""
 
-from collections import defaultdict
 from itertools import combinations
 
 import pandas as pd
@@ -20,7 +19,8 @@ def read_levels(raw: Raw, name: str, is_answer: bool = False) -> pd.Series:
     What one person alone wrote may be their own words, so it gets a name of ours, unless it is a
     number or the study or the file's labels name it. Such answers all become one option.
     """
-    words = _one_spelling(raw, name).mask(raw.blank(name))
+    check_spellings(raw, name)
+    words = raw.words(name).mask(raw.blank(name))
     people = raw.text("participant").groupby(words, sort=False).nunique()
     own = [
         word
@@ -35,16 +35,10 @@ def read_levels(raw: Raw, name: str, is_answer: bool = False) -> pd.Series:
     return words.map(lambda word: ours.get(word, word)).astype("category")
 
 
-def _one_spelling(raw: Raw, name: str) -> pd.Series:
-    """Give each level its commonest spelling, and flag spellings that may be two levels."""
-    counts = raw.text(name)[~raw.blank(name)].astype(str).value_counts(sort=False).sort_index()
-    groups = defaultdict(list)
-    for spelling in counts.sort_values(ascending=False, kind="stable").index:
-        groups[value_key(spelling)].append(spelling)
-    chosen: dict[str, str] = {}
-    for spellings in (own for own in groups.values() if own[1:]):
-        if set(spellings) <= raw.stated.get(name, set()):
-            continue
+def check_spellings(raw: Raw, name: str) -> None:
+    """Note the spellings that count as one level, and flag those that may be two levels."""
+    counts = raw.text(name)[~raw.blank(name)].value_counts()
+    for spellings in (own for own in raw.spellings(name) if own[1:] and counts.get(own[0])):
         pairs = combinations(spellings[:10], 2)
         doubtful = [pair for pair in pairs if _may_differ(raw, name, counts[list(pair)])]
         for a, b in doubtful[:1]:
@@ -53,10 +47,8 @@ def _one_spelling(raw: Raw, name: str) -> pd.Series:
                 f"which, as in `labels: {{{name}: {{{a!r}: first, {b!r}: second}}}}`, or give "
                 "both one label"
             )
-        chosen |= dict.fromkeys(spellings, spellings[0])
         if raw.text("participant")[raw.text(name).isin(spellings)].nunique() > 1:
             raw.notes.append(f"In {name}, {listed(map(repr, spellings[:10]))} count as one level.")
-    return raw.convert(name, lambda cell: chosen.get(cell, cell), "category")
 
 
 def _may_differ(raw: Raw, name: str, counts: pd.Series) -> bool:

@@ -1,5 +1,6 @@
 """Cells of text remember where they came from, so that every problem can be pointed at."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -202,10 +203,21 @@ class Raw:
         """Return a column of yes-or-no answers as 1, 0 or NaN."""
         return self.choices(name, TRUTH).astype(float)
 
+    def level_key(self, name: str, cell: str) -> str:
+        """Return what all spellings of a level share. `labels` can keep two alike ones apart."""
+        stated, key = self.stated.get(name, set()), value_key(cell)
+        is_parted = cell in stated and any(value_key(one) == key for one in stated - {cell})
+        return cell if is_parted else key
+
+    def spellings(self, name: str) -> list[list[str]]:
+        """Return the spellings of each level in a column, with the commonest first."""
+        counts = self.text(name).value_counts().to_dict()
+        levels = defaultdict(list)
+        for spelling in sorted(filter(counts.get, counts), key=lambda one: (-counts[one], one)):
+            levels[self.level_key(name, spelling)].append(spelling)
+        return list(levels.values())
+
     def words(self, name: str) -> pd.Series:
-        """Return a column of free labels, each in the commonest spelling of its case or form."""
-        commonest: dict[str, str] = {}
-        counts = self.text(name).value_counts(sort=False).sort_index(key=lambda i: i.astype(str))
-        for spelling in counts.sort_values(ascending=False, kind="stable").index:
-            commonest.setdefault(value_key(spelling), spelling)
-        return self.convert(name, lambda cell: commonest[value_key(cell)], "category")
+        """Return a column of free labels, each in the commonest spelling of its level."""
+        commonest = {one: level[0] for level in self.spellings(name) for one in level}
+        return self.convert(name, lambda cell: commonest.get(cell, cell), "category")
