@@ -10,7 +10,6 @@ from causalcog.calibration.ranks import rank_truths, summarise_ranks
 from causalcog.files import ROOT
 from causalcog.stats.stan.compile import compile_program, program_text
 from causalcog.stats.stan.runner import Runner
-from causalcog.tables import read_table
 
 
 @pytest.mark.parametrize(
@@ -41,7 +40,7 @@ def test_a_dataset_does_not_depend_on_its_batch(ratings_runner, learning_runner)
 @pytest.mark.slow
 def test_both_programs_are_calibrated(tmp_path):
     run_workflow(tmp_path, options=["calibration"], cores=2)
-    summary = read_table(tmp_path / "results/_calibration/calibration.csv")
+    summary = pd.read_csv(tmp_path / "results/_calibration/calibration.csv")
     assert set(summary["datasets"]) == {200}
     print(summary.groupby("program").agg(["min", "max"]).T.to_string())
     assert summary["passed"].all()
