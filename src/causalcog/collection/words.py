@@ -8,7 +8,7 @@ import pandas as pd
 from causalcog.grammar import listed
 from causalcog.presentation.labels import label, term
 from causalcog.presentation.prose import Scale, number, p_value
-from causalcog.stats.clustered import ALPHA
+from causalcog.stats.intervals import ALPHA
 from causalcog.study.columns import REFERENCES
 from causalcog.study.questions import terms_of
 from causalcog.tables import Tables, select

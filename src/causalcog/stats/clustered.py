@@ -13,7 +13,6 @@ from scipy.special import ndtri, stdtrit
 
 from causalcog.stats.wald import Test, wald_test
 
-ALPHA = 0.05  # below which a p value is called clear
 TINY = 1e-12
 
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+ALPHA = 0.05  # below which a p value is called clear, as where a 95% interval excludes zero
+
 
 def summarise_posterior(draws: np.ndarray, *percents: int) -> dict[str, np.ndarray]:
     """Return the median, SD and highest-density intervals of draws along the first axis.

@@ -9,9 +9,8 @@ import pandas as pd
 
 from causalcog.analyses.inputs import Inputs, Results
 from causalcog.analyses.model.answering import Answerer, as_table
-from causalcog.analyses.model.fitting import Slopes
 from causalcog.analyses.model.measures import Measure, described, response_of, tested
-from causalcog.analyses.model.queries import Query, is_numeric
+from causalcog.analyses.model.queries import Query, Slopes, is_numeric
 from causalcog.stats.clustered import Means, holm
 from causalcog.stats.factorial import ordered_conditions
 from causalcog.study.design import Design

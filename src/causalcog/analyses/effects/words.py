@@ -13,7 +13,7 @@ from causalcog.grammar import listed
 from causalcog.presentation.findings import Findings, Headline, Place
 from causalcog.presentation.labels import capitalised, level, term
 from causalcog.presentation.prose import Scale, p_value
-from causalcog.stats.clustered import ALPHA
+from causalcog.stats.intervals import ALPHA
 from causalcog.study.design import Design
 from causalcog.study.questions import terms_of
 from causalcog.tables import select

@@ -10,24 +10,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from causalcog.analyses.model.fitting import Model, Slopes, spread_of
+from causalcog.analyses.model.fitting import Model, spread_of
 from causalcog.analyses.model.measures import Measure, response_of
-from causalcog.analyses.model.queries import Query, focus_of
+from causalcog.analyses.model.queries import FOR_SENTENCES, Query, Slopes, focus_of
 from causalcog.data.factors import varies_within
 from causalcog.data.spelling import as_number
 from causalcog.grammar import listed
 from causalcog.presentation.labels import level, term
-from causalcog.stats.clustered import ALPHA
 from causalcog.stats.factorial import Cells, Levels, cells_of
+from causalcog.stats.intervals import ALPHA
 from causalcog.study.design import Design
 from causalcog.tables import map_distinct
 
 MAX_SETTINGS, MAX_PAIRED, MAX_VIGNETTES = 100, 6, 50
-# Columns that a sentence needs, and that a report's tables leave out.
-FOR_SENTENCES = [
-    *("of_means", "highest", "highest_mean", "lowest", "lowest_mean", "p_logit", "reverses_in"),
-    *("within_people", "fewest"),
-]
 COLUMNS = [
     *("response", "effect", "where", "df", "df_error", "F", "p", "p_holm", "p_across_vignettes"),
     *("estimate", "se", "low95", "high95", "standardised", "contrast", "participants", "n", "note"),

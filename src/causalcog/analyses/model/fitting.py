@@ -1,7 +1,7 @@
 """One response fitted by the one model, and tests of contrasts among its conditions."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import prod
 
 import numpy as np
@@ -9,25 +9,13 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import logit, stdtrit
 
+from causalcog.analyses.model.queries import Slopes
 from causalcog.analyses.model.terms import products, vignette_terms
 from causalcog.data.factors import varies_within
 from causalcog.stats.conditions import Conditions
 from causalcog.stats.factorial import Levels, ordered_conditions
 from causalcog.stats.regression import Regression, indicators
 from causalcog.stats.wald import Test, trace_test, wald_test
-
-
-@dataclass(frozen=True)
-class Slopes:
-    """A model's covariates. `powers` holds those of the effect, whose slopes vary with `by`."""
-
-    powers: tuple[tuple[str, int], ...] = ()
-    by: tuple[str, ...] = ()
-    adjust_for: tuple[str, ...] = ()
-
-    @property
-    def names(self) -> list[str]:
-        return [*dict(self.powers), *self.adjust_for]
 
 
 class Model:

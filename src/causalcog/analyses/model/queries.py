@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from causalcog.analyses.model.fitting import Slopes
 from causalcog.analyses.model.measures import Measure, by_name, response_of
 from causalcog.data.spelling import as_number, value_key
 from causalcog.errors import UserError, suggestion
@@ -13,6 +12,24 @@ from causalcog.study.design import Design, Level
 from causalcog.study.questions import Question, terms_of
 
 MAX_OPTIONS = 30  # that are tested together
+# Columns of an answer that a sentence needs, and that a report's tables leave out.
+FOR_SENTENCES = [
+    *("of_means", "highest", "highest_mean", "lowest", "lowest_mean", "p_logit", "reverses_in"),
+    *("within_people", "fewest"),
+]
+
+
+@dataclass(frozen=True)
+class Slopes:
+    """A model's covariates. `powers` holds those of the effect, whose slopes vary with `by`."""
+
+    powers: tuple[tuple[str, int], ...] = ()
+    by: tuple[str, ...] = ()
+    adjust_for: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> list[str]:
+        return [*dict(self.powers), *self.adjust_for]
 
 
 @dataclass(frozen=True)

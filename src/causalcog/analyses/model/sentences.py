@@ -9,7 +9,7 @@ from causalcog.analyses.model.measures import Measure, measure_named, response_o
 from causalcog.grammar import listed
 from causalcog.presentation.labels import capitalised, level, term
 from causalcog.presentation.prose import Scale, number, p_value
-from causalcog.stats.clustered import ALPHA
+from causalcog.stats.intervals import ALPHA
 from causalcog.study.design import Design
 from causalcog.study.questions import terms_of
 

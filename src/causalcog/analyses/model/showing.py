@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from causalcog.analyses.model.answering import FOR_SENTENCES
 from causalcog.analyses.model.measures import measure_named, response_of
+from causalcog.analyses.model.queries import FOR_SENTENCES
 from causalcog.presentation.prose import Scale
 from causalcog.study.design import Design
 

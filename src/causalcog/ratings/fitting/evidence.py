@@ -9,7 +9,8 @@ from scipy.special import stdtr
 
 from causalcog.ratings.fitting.answers import Answers
 from causalcog.ratings.fitting.links import Choice
-from causalcog.stats.clustered import ALPHA, holm
+from causalcog.stats.clustered import holm
+from causalcog.stats.intervals import ALPHA
 from causalcog.study.columns import SIGN
 
 

@@ -14,7 +14,7 @@ from causalcog.presentation.prose import PLAIN, Scale, number, p_value
 from causalcog.ratings.fitting.comparison import FOLDS, splits_for
 from causalcog.ratings.fitting.parameters import AT_A_BOUND
 from causalcog.ratings.fitting.tables import REFITS
-from causalcog.stats.clustered import ALPHA
+from causalcog.stats.intervals import ALPHA
 from causalcog.study.columns import RATINGS
 from causalcog.tables import select
 

@@ -11,7 +11,7 @@ from causalcog.analyses.inputs import Inputs, Results
 from causalcog.analyses.model.answering import Answerer
 from causalcog.analyses.model.measures import Measure, tested
 from causalcog.analyses.model.queries import Query, resolve
-from causalcog.stats.clustered import ALPHA
+from causalcog.stats.intervals import ALPHA
 from causalcog.study.questions import Question
 from causalcog.tables import select
 
