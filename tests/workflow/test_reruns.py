@@ -1,5 +1,6 @@
 """An edit reruns what depends on it and nothing else, and changes no other number."""
 
+import re
 import shutil
 
 import pytest
@@ -8,6 +9,7 @@ from helpers import (
     causalcog,
     edit,
     planned_rules,
+    run_workflow,
     simulated_learning,
     simulated_ratings,
     table,
@@ -165,3 +167,12 @@ def test_an_edit_to_a_learner_of_ones_own_refits(tmp_path):
     assert "mine" in set(table(tmp_path, "study", "learners")["model"])
     edit(lab / "mine.py", *APPEND)
     assert planned_rules(causalcog(tmp_path, *words, "-n")) == {"fit_learners", "learners"}
+
+
+@pytest.mark.parametrize(
+    ("studies", "cores", "threads"),
+    [(["oneill2021"], 4, 4), (["oneill2021", "nam2023"], 4, 2), (["oneill2021", "nam2023"], 16, 4)],
+)
+def test_a_sampler_leaves_half_of_the_cores_to_other_studies(tmp_path, studies, cores, threads):
+    output = run_workflow(tmp_path, *studies, cores=cores, options=["--dry-run"])
+    assert re.search(r"rule fit:.*?threads: (\d+)", output, re.DOTALL)[1] == str(threads)

@@ -57,6 +57,7 @@ rule fit_learners:
         LEARNER_FITS,
     log:
         log_of("fit_learners-{part}-of-{parts}"),
+    priority: 1
     resources:
         mem_mb=scaled(2000),
         runtime=scaled(60),
@@ -106,7 +107,7 @@ rule curves:
     wildcard_constraints:
         study=PLAN.named("learning"),
     priority: 1
-    threads: PLAN.config.sampler.chains
+    threads: PLAN.sampling_threads
     resources:
         mem_mb=scaled(1500),
         runtime=scaled(30),

@@ -36,8 +36,8 @@ rule fit:
         log_of("fit"),
     wildcard_constraints:
         study=PLAN.named("ratings"),
-    priority: 1
-    threads: PLAN.config.sampler.chains
+    priority: 2
+    threads: PLAN.sampling_threads
     resources:
         mem_mb=scaled(1500),
         runtime=scaled(30),

@@ -189,6 +189,15 @@ class Plan:
         files: list[DataFile] = self.studies[wildcards.study].files
         return files[int(wildcards.number) - 1].simulate
 
+    def sampling_threads(self, _: Any) -> int:
+        """Return a thread for each chain, but at most half of the cores that other studies share.
+
+        A job that takes every core leaves them idle until the longest job before it has ended.
+        """
+        chains, workflow = self.config.sampler.chains, self.workflow
+        is_shared = workflow.local_exec and not workflow.remote_exec and len(self.asked) > 1
+        return min(chains, max(1, workflow.cores // 2)) if is_shared else chains
+
     def memory_to_clean(self, wildcards: Any, attempt: int) -> int:
         """Return the MB to ask for, as measured on wide files. Packed formats take more a byte."""
         files = (path for path in data_paths(self.studies[wildcards.study]) if path.is_file())
