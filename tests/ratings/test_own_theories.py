@@ -61,6 +61,11 @@ def test_bad_declarations_are_refused(bounds):
         theory(**bounds)
 
 
+def test_a_declaration_with_no_brackets_says_so():
+    with pytest.raises(ValueError, match="brackets"):
+        theory(lambda worlds: worlds.on)
+
+
 @pytest.mark.parametrize("has_structure", [True, False])
 def test_a_supplied_column_gets_the_score_of_the_theory_that_it_equals(blended, has_structure):
     built_in = scores(compare_theories(blended, stability=0)).loc["crediting"]

@@ -27,12 +27,14 @@ class Declaration:
 
 
 def theory[Function: Callable](
-    *, label: str = "", **bounds: tuple[float, float]
+    label: str = "", **bounds: tuple[float, float]
 ) -> Callable[[Function], Function]:
     """Give a theory a `label` for reports, and the (low, high) bounds of each parameter by name.
 
     Each parameter is passed after `worlds`, as (cells, 1), and is fitted.
     """
+    if callable(label):
+        raise ValueError("write @theory() with its brackets, or leave that line out")
     if len(bounds) > MAX_PARAMETERS:
         raise ValueError(f"a theory may have at most {MAX_PARAMETERS} parameters")
     for name, ends in bounds.items():
