@@ -183,7 +183,7 @@ def test_shares_of_six_people_are_covered_at_their_rate():
     [
         (7, [12, 1, 1], "too few to tell learners apart"),
         (8, [12, 1, 1], "of 12 of 14 participants, clearly more than the 1 for each of 2 others."),
-        (8, [8, 5, 1], "which is not clearly more than the 5 for Guessing."),
+        (8, [8, 5, 1], "which is not clearly more than the 5 for Baseline."),
     ],
 )
 def test_a_learner_is_named_only_from_enough_responses(scored, best, words):

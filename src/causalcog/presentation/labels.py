@@ -1,7 +1,9 @@
 """How the names in tables are shown to readers."""
 
+import re
 import textwrap
 
+# People's levels pass through here too, so no key is a word that a level might be.
 MODEL_LABELS = {
     "delta_p": "\N{GREEK CAPITAL LETTER DELTA}P",
     "power_pc": "Power PC",
@@ -10,7 +12,6 @@ MODEL_LABELS = {
     "effect_size": "Effect size",
     "win_stay_lose_sample": "Win-stay, lose-sample",
     "neuraths_ship": "Neurath's ship",
-    "baseline": "Guessing",
 }
 MEASURE_LABELS = {
     "mean": "mean",
@@ -26,9 +27,13 @@ def label(name: object) -> str:
 
     >>> label("common_cause"), label("power_pc")
     ('Common cause', 'Power PC')
+    >>> label("baseline"), label("a"), label("iPad")
+    ('Baseline', 'a', 'iPad')
     """
     text = f"{name:g}" if isinstance(name, float) else str(name)
-    return MODEL_LABELS.get(text) or capitalised(text.replace("_", " "))
+    words = text.replace("_", " ")
+    is_code = re.match(r"..?$|.[A-Z]", words)  # where a capital could make it another level
+    return MODEL_LABELS.get(text) or (words if is_code else capitalised(words))
 
 
 def term(name: str) -> str:

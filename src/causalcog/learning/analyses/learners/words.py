@@ -56,8 +56,8 @@ def findings(inputs: Inputs) -> Findings:
         else:
             yield Headline(Place.LEARNERS, _winner_sentence(rows, TASKS[task]))
     yield (
-        "A count is no prevalence: learners mimic one another, so even a true one takes only some "
-        "of its people. The target `recovery` shows how many."
+        "These counts understate a true learner's share, since other learners mimic it. Run the "
+        "target `recovery` to see by how much."
     )
     fixed = inputs["learners"]["model"][inputs["learners"]["model"].isin(USE_ONE_TRIAL)]
     if len(fixed) and has_unknown_parameters(inputs["clean"]):
@@ -79,5 +79,5 @@ def methods(inputs: Inputs) -> str:
     return (
         "Bounded learners were fitted to each person by maximum likelihood, and compared by BIC. A "
         "response that was partial or had a loop was not scored, and left the learner's last "
-        "answer as it was."
+        "answer as it was. The baseline learner only guesses."
     )
