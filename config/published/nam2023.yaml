@@ -213,7 +213,7 @@ conclusions:
   - statement: People learn better from explanations than from observations.
     note: The paper prints these two contrasts the other way round.
     findings:
-      - label: Observations minus explanations, in logits
+      - label: Accuracy on edges, observations minus explanations, in logits
         table: contrasts
         column: estimate
         where: {source: people, device: all, condition: observations, other: explanations}
@@ -227,7 +227,7 @@ conclusions:
   - statement: Adding observations to explanations helps the ideal learner, but not people.
     note: In the paper, the model had seen one trial fewer than the person beside it.
     findings:
-      - label: People, explanations minus both, in logits
+      - label: People's accuracy on edges, explanations minus both, in logits
         table: contrasts
         column: estimate
         where: {source: people, device: all, condition: explanations, other: both}
@@ -256,13 +256,11 @@ conclusions:
         table: as_published_evidence_recovery
         column: favours_explanations
         where: {truth: both, lapse: 0.2}
-      - label: The percentage of people so classed, with lapses and repeated answers allowed for
+      - label: People so classed, of the 53, once lapses and repeated answers are allowed for
         table: evidence
-        column: share_explanations
+        column: favours_explanations
         where: {method: persistence}
-        take: max
-        times: 100
-        above: 85
+        above: 45
       - label: Log likelihood, explanations alone minus both
         table: evidence
         column: difference

@@ -92,7 +92,7 @@ conclusions:
         table: correlations
         column: r
         where: {basis: posterior, structure: disjunctive, response: judgment, model: effect_size}
-      - label: In the conjunctive structure, a rival's r might exceed its own by up to
+      - label: The closest conjunctive rival's r minus its own, at the top of the 95% interval
         table: comparisons
         column: high95
         where: {structure: conjunctive, response: judgment, other: effect_size}
@@ -103,7 +103,7 @@ conclusions:
         column: p_better
         where: {structure: conjunctive, response: judgment, other: effect_size}
         take: max
-      - label: In the disjunctive structure, a rival's r might exceed its own by up to
+      - label: The closest disjunctive rival's r minus its own, at the top of the 95% interval
         table: comparisons
         column: high95
         where: {structure: disjunctive, response: judgment, other: effect_size}

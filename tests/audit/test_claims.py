@@ -84,3 +84,10 @@ def test_conclusions(models, verdict):
     ]
     published = Published(conclusions=[{"statement": "They predict.", "findings": findings}])
     assert set(audit(published, TABLES)["conclusions"]["verdict"]) == {verdict}
+
+
+def test_a_finding_has_no_interval_but_its_own():
+    tables = {"t": pd.DataFrame([{"n": 5, "estimate": 3, "low95": 1, "high95": 9}])}
+    findings = [{"label": name, "table": "t", "column": name} for name in ("n", "estimate")]
+    published = Published(conclusions=[{"statement": "It is so.", "findings": findings}])
+    assert list(audit(published, tables)["conclusions"]["high95"].fillna(-1)) == [-1, 9]

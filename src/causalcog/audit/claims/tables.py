@@ -24,6 +24,8 @@ from causalcog.tables import Tables
 REPRODUCED, KNOWN, NOT_REPRODUCED = "reproduced", "differs for a known reason", "not reproduced"
 # A conclusion's verdict, by its findings' answers. It is not tested if any of them has no value.
 VERDICTS = {("yes",): "holds", ("no", "yes"): "holds in part", ("no",): "does not hold"}
+# The columns that a table's `low95` and `high95` belong to. A count or a p beside them has none.
+ESTIMATES = ("estimate", "difference", "change", "mean", "median", "share", "accuracy", "r")
 SLACK = 1e-9  # so that a value exactly half way between two printed ones counts for both
 
 
@@ -119,7 +121,9 @@ def weigh(finding: Finding, tables: Tables) -> dict[str, object]:
     """Return a finding's value and interval, and whether it supports its conclusion."""
     value = look_up(finding, tables)
     low = high = np.nan
-    if finding.interval or ("low95" in tables.get(finding.table, ()) and not finding.take):
+    is_estimate = finding.column in ESTIMATES and "low95" in tables.get(finding.table, ())
+    is_asked = finding.interval or "interval_columns" in finding.model_fields_set
+    if is_asked or (is_estimate and not finding.take):
         ends = (finding.model_copy(update={"column": end}) for end in finding.interval_columns)
         low, high = np.sort([look_up(end, tables) for end in ends])
     intervals = {"above_zero": low > 0, "below_zero": high < 0, "spans_zero": low <= 0 <= high}
