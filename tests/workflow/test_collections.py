@@ -1,6 +1,7 @@
 """Several studies in one report."""
 
 import json
+import re
 import shutil
 
 import numpy as np
@@ -21,6 +22,7 @@ from scipy import stats
 
 from causalcog.api import UserError, ask
 from causalcog.collection.tables import pooled_answers
+from causalcog.collection.words import question_findings
 from causalcog.commands.check import check
 from causalcog.stats.pooling import pool
 from causalcog.study.collection import load_collection
@@ -187,3 +189,22 @@ def test_an_effect_in_part_of_a_design_is_not_pooled_with_whole_ones():
     )
     asked = asked.assign(study=list("abc"), why_not="", of="mean", adjust_for="", unit="")
     assert list(pooled_answers(asked)["questions"]["pooled"]) == [True, True, False]
+
+
+@pytest.mark.parametrize(("higher", "lower"), [("broken", "kept"), ("kept", "broken")])
+def test_a_pooled_sentence_names_the_higher_level(higher, lower):
+    data, noise = two_by_two(40), np.random.default_rng(1).uniform(0.3, 0.4, 40)
+    noise = noise[pd.factorize(data["participant"])[0]] + 0.01 * (np.arange(len(data)) % 7)
+    asked = pd.concat(
+        ask(
+            data.assign(judgment=noise + size * data["norm"].eq(higher)),
+            {"effect": "norm"},
+            **FACTORS,
+        )["questions"]
+        for size in (-0.1, 0.3, 0.4)
+    )
+    asked = asked.assign(study=list("abc"), why_not="", of="mean", adjust_for="", unit="")
+    ((_, text),) = question_findings(pooled_answers(asked))
+    found = re.search(f"is “{higher}” than where it is “{lower}”, on average by (\\S+)", text)
+    assert float(found[1]) == pytest.approx(0.2, abs=0.05)
+    assert re.search(r"from \N{MINUS SIGN}0\.\d+ in a to 0\.\d+ in c", text)

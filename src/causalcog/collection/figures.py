@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 import seaborn as sns
 
-from causalcog.collection.words import clear_effects, contrast_of, standings
-from causalcog.presentation.labels import capitalised, wrapped
+from causalcog.collection.words import clear_effects, contrast_of, higher_level_first, standings
+from causalcog.presentation.labels import capitalised, label, term, wrapped
 from causalcog.presentation.marks import INK, points
 from causalcog.presentation.plotting import GREY, PALETTE, Captioned, new_figure
 from causalcog.tables import Tables, select
@@ -19,7 +19,8 @@ MEAN = "Weighted mean"
 def figures(tables: Tables, own: Sequence[str]) -> Iterator[Captioned]:
     """Yield `forest_1` and so on, `scoreboard` and `effects`. `own` names the user's theories."""
     for _, mean in tables["pooled"].iterrows():
-        yield _forest(mean, select(tables["questions"], question=mean["question"], pooled=True))
+        answers = select(tables["questions"], question=mean["question"], pooled=True)
+        yield _forest(*higher_level_first(mean, answers))
     if len(tables["scoreboard"]):
         yield _scoreboard(rows := standings(tables, own))
         if len(effects := clear_effects(tables)):
@@ -35,7 +36,9 @@ def _forest(mean: pd.Series, answers: pd.DataFrame) -> Captioned:
     points(axes, rows.index[-1:], rows[-1:], "estimate", across=True, color=INK, marker="D", s=36)
     axes.locator_params("x", nbins=4)
     axes.set_yticks(rows.index, rows["study"])
-    axes.set(xlabel="Estimate, with the response from 0 to 1", ylim=(len(rows) - 0.5, -0.5))
+    what = f"{label(term(mean['effect']))}: {mean['contrast']}" if "highest" in mean else "Estimate"
+    xlabel = textwrap.fill(f"{what}, with the response from 0 to 1", 56, max_lines=3)
+    axes.set(xlabel=xlabel, ylim=(len(rows) - 0.5, -0.5))
     caption = f"Question {mean['question']}. {capitalised(contrast_of(mean))}, with 95% intervals."
     return Captioned(f"forest_{mean['question']}", figure, caption)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
+from causalcog.analyses.model.showing import negated
 from causalcog.grammar import listed
 from causalcog.presentation.labels import label, term
 from causalcog.presentation.prose import Scale, number, p_value
@@ -36,12 +37,12 @@ def _studies(count: int) -> str:
     return f"{count} {'study' if count == 1 else 'studies'}"
 
 
-def contrast_of(row: pd.Series | dict) -> str:
-    """Say which effect a row of answers estimates."""
-    terms = terms_of(row["effect"])
-    names = [POWERS[power].format(term(name)) for name, power in terms]
-    kind = "interaction" if names[1:] else "effect" if row["contrast"] else "slope"
-    subject = "the spread of " * (row.get("of") == "spread") + term(row["response"])
+def _subject(row: pd.Series | dict) -> str:
+    return "the spread of " * (row.get("of") == "spread") + term(row["response"])
+
+
+def _details(row: pd.Series | dict) -> str:
+    """Return, in brackets, what a row of answers compares and under which conditions."""
     details = [
         row["contrast"],
         row["where"] and f"where {row['where']}",
@@ -49,19 +50,47 @@ def contrast_of(row: pd.Series | dict) -> str:
         row.get("note"),
         row.get("unit"),
     ]
-    brackets = f" ({', '.join(filter(None, details))})" * any(details)
-    return f"the {kind} of {listed(names)} in {subject}{brackets}"
+    return f" ({', '.join(filter(None, details))})" * any(details)
+
+
+def contrast_of(row: pd.Series | dict) -> str:
+    """Say which effect a row of answers estimates."""
+    names = [POWERS[power].format(term(name)) for name, power in terms_of(row["effect"])]
+    kind = "interaction" if names[1:] else "effect" if row["contrast"] else "slope"
+    return f"the {kind} of {listed(names)} in {_subject(row)}{_details(row)}"
+
+
+def higher_level_first(mean: pd.Series, answers: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
+    """Turn a pooled difference of two levels so that it is positive, and each study's with it.
+
+    The mean gains the levels `highest` and `lowest`. Any other contrast is left as it is.
+    """
+    study = answers.iloc[answers["estimate"].abs().argmax()]  # whose two levels cannot be tied
+    if pd.isna(study["highest"]) or mean["contrast"].startswith(("+", "-")):
+        return mean, answers
+    agrees = (study["estimate"] < 0) == (mean["estimate"] < 0)
+    high, low = study[["highest", "lowest"] if agrees else ["lowest", "highest"]]
+    named = pd.DataFrame([mean]).assign(highest=high, lowest=low, contrast=f"{high} minus {low}")
+    if mean["estimate"] < 0:
+        named, answers = negated(named), negated(answers)
+    return named.iloc[0], answers
 
 
 def _pooled_answer(mean: pd.Series, answers: pd.DataFrame) -> str:
+    mean, answers = higher_level_first(mean, answers)
     side = "above" if mean["estimate"] > 0 else "below"
     verdict = f"is {side} zero" if mean["p"] < ALPHA else "is not clearly different from zero"
+    claim = f"{contrast_of(mean)} {verdict} on average:"
+    if mean["p"] < ALPHA and "highest" in mean:
+        levels = f"{term(mean['effect'])} is {mean['highest']} than where it is {mean['lowest']}"
+        claim = f"{_subject(mean)}{_details({**mean, 'contrast': ''})} is higher where {levels},"
+        claim += " on average by"
     scale = Scale(digits=max(3, 1 - math.floor(math.log10(4 * mean["se"]))))
     ends = answers.sort_values("estimate").iloc[[0, -1]].itertuples()
     low, high = (f"{number(one.estimate, scale.digits)} in {one.study}" for one in ends)
     differ = "differ" if mean["p_differ"] < ALPHA else "do not clearly differ"
     return (
-        f"Over {mean['studies']} studies, {contrast_of(mean)} {verdict} on average: "
+        f"Over {mean['studies']} studies, {claim} "
         f"{scale.value(mean, 'estimate')} on a scale from 0 to 1 ({p_value(mean['p'])}). The "
         f"studies {differ} ({p_value(mean['p_differ'])}), running from {low} to {high}. That mean "
         "is of these studies, and not of all that might be run."

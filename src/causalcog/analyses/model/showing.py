@@ -23,13 +23,18 @@ def on_own_scales(table: pd.DataFrame, design: Design) -> pd.DataFrame:
     return table.assign(**scaled).drop(columns=FOR_SENTENCES, errors="ignore")
 
 
+def negated(answers: pd.DataFrame) -> pd.DataFrame:
+    """Return answers with the opposite sign, in their estimates, sizes and intervals."""
+    sizes = -answers.filter(["estimate", "standardised"])
+    return answers.assign(**sizes, low95=-answers["high95"], high95=-answers["low95"])
+
+
 def higher_first(answers: pd.DataFrame) -> pd.DataFrame:
     """Turn each difference of two levels so that it is positive, as its sentence gives it."""
     planned = answers["contrast"].str.startswith(("+", "-"))
     rows = answers[answers["highest"].notna() & (answers["estimate"] < 0) & ~planned]
     turned = answers.copy()
-    turned.loc[rows.index, ["estimate", "standardised"]] = -rows[["estimate", "standardised"]]
-    turned.loc[rows.index, ["low95", "high95"]] = -rows[["high95", "low95"]].to_numpy()
+    turned.loc[rows.index] = negated(rows)
     turned.loc[rows.index, "contrast"] = [
         f"{r.highest} minus {r.lowest}" for r in rows.itertuples()
     ]
