@@ -96,6 +96,7 @@ def test_each_kind_of_question(data, question, truth, words):
         ({"effect": "hint^2"}, "hint is a factor"),
         ({"effect": "judgment"}, "cannot explain itself"),
         ({"effect": "verdict"}, "no factor, covariate or rating 'verdict'"),
+        ({"effect": "norm*hint"}, "with a colon, as 'norm:hint'"),
         ({"effect": "norm:norm"}, "name one thing twice"),
         ({"effect": "hint", "weights": {"none": 1, "weak": 1}}, "must sum to zero"),
         ({"effect": "norm:hint", "weights": {"none": 1, "weak": -1}}, "effect of one factor"),
@@ -107,6 +108,12 @@ def test_what_cannot_be_answered_is_refused(data, question, message):
     with_dose = data.assign(dose=data["participant"] % 3)  # which only restates the hint
     with pytest.raises(UserError, match=message):
         ask(with_dose, [question], **KEYS | {"covariates": ["age", "dose"]})
+
+
+def test_a_question_on_a_factor_that_restates_another_names_that_one(data):
+    keys = KEYS | {"factors": ["norm", "hint", "rule"]}
+    with pytest.raises(UserError, match="rule changes exactly as norm does"):
+        ask(data.assign(rule=data["norm"] + " rule"), [{"effect": "rule"}], **keys)
 
 
 def test_questions_lead_in_their_order_at_their_own_p_and_are_not_said_twice(tmp_path, data):

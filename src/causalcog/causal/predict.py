@@ -102,8 +102,8 @@ class Engine:
             except Exception as error:
                 cause = error if isinstance(error, UserError) else repr(error)
                 raise UserError(
-                    f"The model {theory.__name__!r} failed: {cause}. It must return kappa for "
-                    "each world."
+                    f"The model {theory.__name__!r} failed: {cause}. It must take `worlds` and the "
+                    "parameters that it declares, and return the causal strength in each world."
                 ) from None
         return np.hstack(blocks)
 

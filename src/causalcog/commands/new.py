@@ -53,7 +53,8 @@ MAX_LISTED = 80
 ADVICE = {
     "ratings": """
 # The ends of each scale as the file has them. Without a line, a scale runs from 0 to 1.
-# scales: {judgment: [0, 100], confidence: [1, 7], p_focal: [0, 100], p_alternate: [0, 100]}
+# Probabilities that are in per cent need one too, such as p_focal: [0, 100].
+# scales: {judgment: [0, 100], confidence: [1, 7]}
 """,
     "learning": """
 # What each condition saw: observations, explanations or both. By default, all that the file holds.
@@ -75,6 +76,12 @@ SHARED_ADVICE = """
 #   - {column: Duration (in seconds), at_least: 60}
 #   - {column: PROLIFIC_PID, unique: true}
 #   - {count: trials, at_least: 4}
+
+# What you want to know. The report answers these first.
+# questions:
+#   - ask: Does breaking a norm matter when the agent knows?
+#     effect: norm  # or an interaction, as norm:agent
+#     where: {agent: knows}
 
 # Columns to report as totals.
 # describe: {age: Age, sex: Sex}

@@ -17,8 +17,9 @@ def find_study(given: str) -> Path:
     """Return the path of a study file, given a path or the bare name of a bundled one."""
     path = BUNDLED.get(given, Path(given).expanduser())
     if not path.is_file():
+        near = suggestion(given, map(str, path.parent.glob("*.y*ml")))
         raise UserError(
-            f"There is no study file {given!r}.{suggestion(Path(given).stem, BUNDLED)} "
+            f"There is no study file {given!r}.{near or suggestion(Path(given).stem, BUNDLED)} "
             f"Give a path, or a bundled study: {', '.join(BUNDLED)}."
         )
     return path

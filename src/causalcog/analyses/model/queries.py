@@ -63,6 +63,19 @@ def _unknown(what: str, name: str, known: Iterable[str], advice: str = "") -> Us
     )
 
 
+def _unknown_term(name: str, design: Design, numbers: Iterable[str]) -> UserError:
+    """Return the error for a name in an effect that the study does not have."""
+    if "*" in name:
+        return UserError(f"write an interaction with a colon, as {name.replace('*', ':')!r}.")
+    for factor in (one for one, tied in design.tied.items() if name in tied):
+        return UserError(
+            f"{name} changes exactly as {factor} does, so their effects are one. Ask about "
+            f"{factor}, or list {name} first under `factors`."
+        )
+    known, advice = sorted({*design.factors, *numbers}), "List it under `factors` or `covariates`."
+    return _unknown("factor, covariate or rating", name, known, advice)
+
+
 def _levels(design: Design, factor: str, names: Iterable[str]) -> list[Level]:
     """Return the levels that a question names, in its order."""
     if factor not in design.factors:
@@ -83,7 +96,8 @@ def resolve(question: Question, design: Design, parameters: Sequence[str] = ()) 
     """Check a question against a design. `parameters` names the learners' fitted ones."""
     measures = by_name(design) | {name: Measure(name, name) for name in parameters}
     if (name := question.response or next(iter(design.responses))) not in measures:
-        raise _unknown("response", name, measures, "`responses` lists them.")
+        advice = "Use the name on the left under `columns`, or list it under `responses`."
+        raise _unknown("response", name, measures, advice)
     measure = measures[name]
     numbers = [
         *design.covariates,
@@ -101,8 +115,7 @@ def resolve(question: Question, design: Design, parameters: Sequence[str] = ()) 
         if name == measure.column:
             raise UserError(f"{name} is the response, and cannot explain itself.")
         if name not in numbers:
-            advice = "List it under `factors` or `covariates`."
-            raise _unknown("factor, covariate or rating", name, {*design.factors, *numbers}, advice)
+            raise _unknown_term(name, design, numbers)
 
     levels = {name: _levels(design, name, own) for name, own in question.where.items()}
     if question.weights:
