@@ -13,6 +13,7 @@ from causalcog.analyses.model.sentences import subject_of
 from causalcog.presentation import marks
 from causalcog.presentation.labels import capitalised, label, term, wrapped
 from causalcog.presentation.plotting import (
+    GREY,
     Captioned,
     Figure,
     colours,
@@ -25,6 +26,7 @@ from causalcog.stats.factorial import Levels
 from causalcog.study.design import Design
 
 MAX_PANELS, MAX_COLOURS, MAX_DOTS, MAX_VIGNETTES, MAX_LISTED = 16, 10, 150, 12, 60
+HIDDEN = 0.05  # of the scale: about the height of a marker
 OPTION = "\noption"  # a column that no factor can be named
 
 
@@ -82,7 +84,10 @@ def _figure(
     dots: pd.DataFrame,
 ) -> Captioned:
     scale, subject = Scale.of(response_of(design, measure)), subject_of(design, measure)
-    caption = f"{capitalised(subject)}: means with 95% intervals."
+    where = " in each vignette" * (name == "vignettes")
+    caption = f"{capitalised(subject)}{where}: means with 95% intervals."
+    if name != "vignettes" and (means["high95"] - means["low95"]).min() < HIDDEN:
+        caption += " An interval that does not show is narrower than its marker."
     axis = wrapped("share" if measure.options[1:] else subject, 30) + " (%)" * bool(scale.unit)
     options, means = list(means[OPTION].unique()), scale.shown(means)
     conditions = len(means) // len(options)
@@ -103,6 +108,8 @@ def _figure(
     each = (2.6 if rows == 1 else 1.9) + 0.13 * len(across)
     figure = new_figure(0.6 + each * rows, 7 if columns * points > 6 else 4.6)
     axes, palette = panels(figure, len(groups), columns, sharey=True), colours(factors[hue])
+    if along == "condition" and len(palette) == 1:  # other figures give each one its own colour
+        palette = dict.fromkeys(palette, GREY)
     for number, (panel, (key, own)) in enumerate(zip(axes, groups)):
         people = dots.merge(own[list(factors)])
         marks.means_over_people(panel, own, people, along, hue, palette, factors[along])

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from causalcog.learning.devices.graphs import TYPE_NAMES, type_drawing
-from causalcog.learning.figures.charts import MODEL, chance_line
+from causalcog.learning.figures.charts import ASIDE, MODEL, chance_line
 from causalcog.learning.measures.shares import ALL_DEVICES
 from causalcog.presentation import marks
 from causalcog.presentation.labels import label
@@ -25,6 +25,10 @@ from causalcog.tables import Tables, select
 COLUMNS = 6
 MAX_TYPES = 24
 MAX_POINTS = 200  # participants drawn in one bar
+IDEAL = {  # each one's words, its marker, and how far it stands aside
+    "model": ("Ideal learner, sampling", "o", -ASIDE),
+    "best_guess": ("Ideal learner, best guess", "^", ASIDE),
+}
 LIMITS = {  # each one's words, its colour, and how far it stands aside where there are two
     "known_parameters": ("Limit, parameters known", "black", 0.2),
     "independences_only": ("Limit, independences only", "0.8", -0.2),
@@ -109,8 +113,8 @@ def _draw_bars(axes: Axes, tables: Tables, device: str) -> None:
         at += aside * marks.WIDTH / len(palette)
         marks.points(axes, at, shown[[column]], column, **MODEL | style)
 
-    for source, words, shape in (("model", "sampling", "o"), ("best_guess", "best guess", "^")):
-        mark(select(rows, source=source), "share", label=f"Ideal learner, {words}", marker=shape)
+    for source, (words, shape, aside) in IDEAL.items():
+        mark(select(rows, source=source), "share", aside, label=words, marker=shape, s=16)
     if len(limits := tables["asymptotes"]):
         watched = design.index[~design["interventions"].astype(bool)]
         limits = select(limits[limits["condition"].isin(watched)], device=device)

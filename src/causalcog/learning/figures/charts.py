@@ -11,6 +11,7 @@ from causalcog.presentation.plotting import GREY, Axes, as_percent
 from causalcog.tables import select
 
 MODEL: dict[str, Any] = {"color": "white", "edgecolor": "black", "linewidth": 0.8}
+ASIDE = 0.27  # of a bar's width, so that a mark does not cover the bar's interval
 MAX_BANDS = 4  # more would hide the lines
 
 
@@ -57,6 +58,7 @@ def bars(
     marks.bars(axes, select(rows, source="people"), "share", along, levels, hue, palette)
     others = rows[rows["source"] != "people"]
     at = marks.places(others, along, levels, hue, list(palette))
+    at += ASIDE * marks.WIDTH / len(palette)
     marks.points(axes, at, others[["share"]], "share", label=circles, **MODEL)
     axes.set_xticks(range(len(ticks)), ticks.values())
     as_percent(axes)

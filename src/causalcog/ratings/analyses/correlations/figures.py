@@ -10,12 +10,13 @@ from causalcog.ratings.analyses.correlations.words import ENOUGH_CONDITIONS, mai
 from causalcog.study.columns import MAIN_MEASURE, UNCERTAINTIES
 from causalcog.tables import select
 
+BARS = "Thick bars are 66% intervals, and thin bars 95%."
+
 
 def figures(inputs: Inputs) -> Iterator[Captioned]:
     """Yield the correlations with fitted means, with raw means, and by measure of uncertainty,
     where the study has them. There are none if it has too few conditions."""
-    rows = main_correlations(inputs)
-    bands = "Thick bars are 66% intervals, and thin bars 95%."
+    rows, bands = main_correlations(inputs), BARS
     if rows["r"].isna().all() or rows["n_cells"].max() < ENOUGH_CONDITIONS:
         return
     main = {label(name): MAIN_MEASURE[name] for name in rows["response"].unique()}
@@ -34,5 +35,5 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
     yield Captioned("correlations_cell_means" if fitted else "correlations", raw, caption)
     if confidence:
         titles = {f"Confidence, by {MEASURE_LABELS[one]}": one for one in UNCERTAINTIES}
-        caption = "Correlations with confidence under each measure of uncertainty."
+        caption = f"Correlations with confidence under each measure of uncertainty. {BARS}"
         yield Captioned("correlations_by_measure", correlation_figure(rows, titles), caption)

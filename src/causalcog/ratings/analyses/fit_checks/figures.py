@@ -49,8 +49,9 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
         means.set(xlabel=f"Fitted mean {name}", ylabel="Observed cell mean")
     legend_below(figure, rows[0, 0])
     caption = (
-        "Left: the distribution of ratings, against that of data replicated from the fit. Right: "
-        "each cell's observed mean against its fitted mean, with that one's 95% interval."
+        "Left: the distribution of ratings, against that of data replicated from the fit. A "
+        "slider's two ends stand apart. Right: each cell's observed mean against its fitted mean, "
+        "with that one's 95% interval."
     )
     yield Captioned("predictive_checks", figure, caption)
     yield rank_figure(inputs["ranks"])

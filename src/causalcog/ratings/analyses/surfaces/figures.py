@@ -21,7 +21,7 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
     for name, response in inputs.design.ratings.items():
         cells, measure = select(inputs["surfaces"], response=name), MAIN_MEASURE[name]
         predictions = select(inputs["predictions"], measure=measure) if predicted else None
-        caption = f"Mean {name}"
+        caption = f"Mean {name}, as smoothed by the Gaussian process"
         if cells.filter(like="_sign").abs().gt(0).any(axis=None):
             caption += ", with arrows that point uphill where a slope is clear"
         caption += "." + " Grey cells have no data." * bool(cells["n"].eq(0).any())

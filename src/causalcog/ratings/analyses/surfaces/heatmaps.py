@@ -93,7 +93,7 @@ def _draw_ratings(part: SubFigure, grid: Grid, cells: pd.DataFrame, scale: Scale
         panel.set(title=wrapped(name, 26), **dict(zip(("xlabel", "ylabel"), map(term, grid.axes))))
         if steepest:
             _draw_arrows(panel, across[number] / steepest, up[number] / steepest)
-    words = f"Mean {cells['response'].iloc[0]}{' (%)' * bool(scale.unit)}"
+    words = f"Fitted mean {cells['response'].iloc[0]}{' (%)' * bool(scale.unit)}"
     part.colorbar(image, ax=axes, label=words, shrink=0.85, aspect=18, panchor=False)
 
 

@@ -29,7 +29,7 @@ VERDICT_COLOURS = {
     "no_evidence": GREY,
     "": "0.1",
 }
-REFERENCE_LABELS = {"flat": "Conditions ignored", "free": "A mean for each"}
+REFERENCE_LABELS = {"flat": "Flat: one mean", "free": "Free: a mean for each"}
 
 
 def figures(inputs: Inputs) -> Iterator[Captioned]:
@@ -59,7 +59,7 @@ def figures(inputs: Inputs) -> Iterator[Captioned]:
             )
             colour = list(rows["verdict"].map(VERDICT_COLOURS))
             marks.points(panel, at, rows, "elpd_difference", True, color=colour, marker=shape, s=16)
-        panel.set(title=label(response), xlabel="Log likelihood,\nfrom the top theory")
+        panel.set(title=label(response), xlabel="Held-out log likelihood,\nfrom the top theory")
     marks.name_levels(axes[0], [REFERENCE_LABELS.get(one, one) for one in theories], across=True)
     for verdict in (one for one in VERDICT_COLOURS if one in {*scored["verdict"]}):
         axes[0].plot(
@@ -106,4 +106,6 @@ def against_means(inputs: Inputs) -> Captioned:
         "Each condition's observed mean, with its 95% interval, against the top theory's. A "
         "perfect fit would lie on the line, up to that noise."
     )
+    if inputs["theories"]["response"].eq("both").any():
+        caption += " That theory is top for both ratings together, and may not be for each alone."
     return Captioned("theory_means", figure, caption)
