@@ -170,9 +170,14 @@ class Sentence:
             means += f": {top} against {bottom}"
         return f"{self.subject} {means}, a difference of {size} {self._test()}"
 
+    @property
+    def _interaction_name(self) -> str:
+        is_two_way = len(self.factors) == 2 and not self.powers
+        return "the difference of differences" if is_two_way else "the interaction"
+
     def _interaction(self) -> str:
-        size = f"the {'interaction' if self.powers else 'difference of differences'} is"
-        size = f": {size} {self._size(self.row)}" if pd.notna(self.row["estimate"]) else ""
+        is_one_number = pd.notna(self.row["estimate"])
+        size = f": {self._interaction_name} is {self._size(self.row)}" if is_one_number else ""
         if not self.clear:
             return f"{self.effect} show no clear interaction in {self.subject}{size} {self._test()}"
         text, parts = f"{self.effect} interact in {self.subject}", self.parts.dropna(subset="p")
@@ -190,7 +195,7 @@ class Sentence:
         """Give the same contrast of the plain means, in the direction that the sentence has."""
         row, what, sign = self.row, "the contrast", 1
         if self.factors[1:]:
-            what = "the difference of differences"
+            what = self._interaction_name
         elif not row["contrast"].startswith(("+", "-")):
             what, sign = "the difference", -1 if row["estimate"] < 0 else 1
         plain, ours = (

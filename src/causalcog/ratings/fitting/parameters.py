@@ -30,8 +30,9 @@ def _of_the_theory(fit: FittedTheory, predictor: Predictor, x: np.ndarray) -> li
         else:
             rows.append((name, "", own, ""))
     for number, (ladder, _, level) in enumerate(predictor.levels.table.to_numpy()):
-        note = UNIDENTIFIED if np.abs(of_levels[..., number]).max() < 1e-7 else ""
-        rows.append(("probability", f"{ladder}: {level}", chances[:, number], note))
+        is_moot = np.abs(of_levels[..., number]).max() < 1e-7
+        own, note = (unknown, UNIDENTIFIED) if is_moot else (chances[:, number], "")
+        rows.append(("probability", f"{ladder}: {level}", own, note))
     return rows
 
 

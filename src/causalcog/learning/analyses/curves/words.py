@@ -1,5 +1,7 @@
 """Says where the learning curves start and end, and how well they fit."""
 
+import pandas as pd
+
 from causalcog.analyses.inputs import Inputs
 from causalcog.grammar import listed
 from causalcog.learning.wording import MAX_LISTED, in_condition
@@ -17,20 +19,24 @@ TABLES = {
 IN_PERCENT = ["curves"]
 
 
+def _span(curve: pd.DataFrame) -> str:
+    """Say where one condition's curve starts and ends."""
+    first, last = curve.iloc[0], curve.iloc[-1]
+    return (
+        f"from {PERCENT.value(first, 'accuracy', False)} at trial {first['trial']} to "
+        f"{PERCENT.value(last, 'accuracy')} at trial {last['trial']}"
+        f"{in_condition(last['condition'])}"
+    )
+
+
 def findings(inputs: Inputs) -> Findings:
     """Yield the curves' ends, then sentences on convergence, the priors and any misfit."""
     curves, checks = inputs["curves"], inputs["curve_checks"]
-    last = curves.iloc[1:].groupby("condition").tail(1).sort_values("accuracy")
-    ends = [
-        f"{PERCENT.value(row, 'accuracy')} by trial {row['trial']}{in_condition(row['condition'])}"
-        for _, row in last.iterrows()
-    ]
-    reach = listed(ends) if len(ends) <= MAX_LISTED else f"from {ends[0]} to {ends[-1]}"
-    start = PERCENT.value(curves.iloc[0], "accuracy")
-    yield Headline(
-        Place.CURVES,
-        f"The fitted curves extend back to {start} before the first trial, and reach {reach}.",
-    )
+    by_condition = curves.iloc[1:].groupby("condition")
+    spans = sorted((rows for _, rows in by_condition), key=lambda rows: rows["accuracy"].iloc[-1])
+    each = list(map(_span, spans if len(spans) <= MAX_LISTED else [spans[0], spans[-1]]))
+    extremes = " Those conditions end lowest and highest." * (len(spans) > MAX_LISTED)
+    yield Headline(Place.CURVES, f"Fitted accuracy goes {listed(each)}.{extremes}")
     yield stan_words.convergence(inputs)
     yield from stan_words.prior_conflicts(inputs)
     worst = 100 * (checks["observed"] - checks["expected"]).abs().max()

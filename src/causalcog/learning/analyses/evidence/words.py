@@ -30,7 +30,7 @@ def findings(inputs: Inputs) -> Findings:
     )
     plain = select(inputs["evidence"], method="shared_lapse").iloc[0]
     yield (
-        "That allows for people keeping their last answer, as they are fitted to "
+        "That allows for people keeping their last answer, which by the fit they do "
         f"{row['persistence_both']:.0%} of the time. Ignoring it would class "
         f"{counted(plain['favours_explanations'], 'participant')} as using explanations alone."
     )

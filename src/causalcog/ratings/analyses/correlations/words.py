@@ -52,10 +52,12 @@ def _basis(inputs: Inputs, row: pd.Series) -> str:
     noise = f", where noise allows about {number(ceiling)}" * bool(ceiling > 0)
     if row["basis"] != "posterior":
         return f"That is with the observed means{noise}."
-    raw = select(inputs["correlations"], basis="cell_means", **where, **row[["model", "measure"]])
+    raw = select(inputs["correlations"], basis="cell_means", **where, measure=row["measure"])
+    own, top = select(raw, model=row["model"]).iloc[0], raw.nlargest(1, "r").iloc[0]
+    rival = f" {label(top['model'])} is then highest, at {PLAIN.value(top, 'r')}."
     return (
         "That is with the smoothed surface. With the observed means it is "
-        f"{PLAIN.value(raw.iloc[0], 'r')}{noise}."
+        f"{PLAIN.value(own, 'r')}{noise}.{rival * bool(top['r'] > own['r'] + 0.005)}"
     )
 
 

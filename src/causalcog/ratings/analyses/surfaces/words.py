@@ -19,11 +19,15 @@ def shown(inputs: Inputs, name: str) -> pd.DataFrame:
     return on_own_scales(inputs[name], inputs.design)
 
 
-def _verb(trend: pd.Series) -> str:
-    """Return the words for the direction of a row of `trends`."""
-    if not trend["clear"]:
-        return "shows no clear trend"
-    return "rises" if trend["change"] > 0 else "falls"
+def _trend(trend: pd.Series, scale: Scale) -> str:
+    """Return the words for a row of `trends`."""
+    direction = "rises" if trend["change"] > 0 else "falls"
+    verb = direction if trend["clear"] else "shows no clear trend"
+    seems_clear = not trend["clear"] and trend["low95"] * trend["high95"] > 0
+    why = " (which does not pass the joint test of all trends)" * bool(seems_clear)
+    return (
+        f"{verb} with {term(trend['along'])}, changing by {scale.difference(trend, 'change')}{why}"
+    )
 
 
 def _where(design: Design, surface: str) -> str:
@@ -40,10 +44,7 @@ def findings(inputs: Inputs) -> Findings:
     groups = inputs["trends"].groupby(["response", "surface"], sort=False)
     for number, ((response, surface), rows) in enumerate(groups):
         scale = Scale.of(inputs.design.ratings[response])
-        trends = ", and ".join(
-            f"{_verb(row)} with {term(row['along'])}, changing by {scale.difference(row, 'change')}"
-            for _, row in rows.iterrows()
-        )
+        trends = ", and ".join(_trend(row, scale) for _, row in rows.iterrows())
         text = "Exploratory: " + capitalised(
             f"{_where(inputs.design, surface)}{response} {trends}."
         )

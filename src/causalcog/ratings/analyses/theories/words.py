@@ -107,6 +107,8 @@ def _how_well(inputs: Inputs, response: str, what: str) -> Iterator[Headline]:
     shares = inputs["theory_explained"]
     if not len(shares):
         return
+    is_joint = response != "choice" and inputs["theories"]["response"].eq("both").any()
+    standing = ", the top theory for both ratings together," * bool(is_joint)
     for _, row in select(shares, response=response).dropna(subset="share").iterrows():
         p = select(
             inputs["theories"], response=response, model=row["model"], measure=row["measure"]
@@ -119,8 +121,8 @@ def _how_well(inputs: Inputs, response: str, what: str) -> Iterator[Headline]:
         )
         yield Headline(
             Place.THEORY_FIT if response != "confidence" else Place.THEORY_FIT_TO_CONFIDENCE,
-            f"{label(row['model'])} explains {WHOLE_PERCENT.value(row, 'share')} of the real "
-            f"variation in {what} between conditions, and {fit}.",
+            f"{label(row['model'])}{standing} explains {WHOLE_PERCENT.value(row, 'share')} of the "
+            f"real variation in {what} between conditions, and {fit}.",
         )
 
 

@@ -59,4 +59,6 @@ def findings(inputs: Inputs) -> Findings:
             yield text if number else Headline(Place.THEORY_VERDICT, text)
         gets = rows["verdict"].eq("gets").groupby(rows["model"], sort=False).sum()
         each = listed(f"{label(model)} gets {count}" for model, count in gets.items())
-        yield f"Of {counted(len(rows) // len(gets), 'clear effect')}, {each}."
+        names = dict.fromkeys(term(name) for one in rows["effect"] for name, _ in terms_of(one))
+        tested = counted(len(rows) // len(gets), "clear effect")
+        yield f"Of the {tested} of {listed(names)} in this section's table, {each}."
