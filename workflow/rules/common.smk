@@ -49,3 +49,20 @@ def recovery_parts(wildcards):
         return STAGES.parts(LEARNER_PICKS, times=3)(wildcards)
     sizes = sorted(set(study.recovery.participants))
     return expand(THEORY_PICKS, study=study.name, participants=sizes)
+
+
+def of_member(files):
+    """Return a study's own files, for a rule whose wildcard `member` names it."""
+    return [file.replace("{study}", "{member}") for file in files]
+
+
+def of_members(files):
+    """Return an input function for those files of each of a collection's studies."""
+    return lambda wildcards: expand(
+        files, study=wildcards.study, member=PLAN.collections[wildcards.study].studies
+    )
+
+
+def scored(*names):
+    """Return the files of the tables that a collection makes for one of its studies."""
+    return [f"{SCORED}/tables/{name}.csv" for name in names]
