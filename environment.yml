@@ -2,15 +2,15 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.12
+  - python=3.14 # h5py has no build for 3.15 yet
   - cmdstan=2.39.0
   - font-ttf-noto # these two, for labels in other scripts
   - font-ttf-noto-cjk
   - packaging<26 # Snakemake's limit; pip cannot replace conda's copy
   - pip
   - pip:
-      - arviz-base==1.3.1
-      - arviz-stats==1.3.3
+      - arviz-base==1.4.0
+      - arviz-stats==1.4.0
       - beautifulsoup4==4.15.0
       - cmdstanpy==2.0.0
       - filelock==4.7.0
@@ -19,7 +19,7 @@ dependencies:
       - h5py==3.16.0
       - jinja2==3.1.6
       - matplotlib==3.11.2
-      - numpy==2.5.5
+      - numpy==2.6.0
       - openpyxl==3.1.5
       - pandas==3.1.2
       - platformdirs==4.16.0
@@ -38,7 +38,7 @@ dependencies:
       - urllib3==2.8.1
       - xarray==2026.12.0
       # For reading posterior.nc in a notebook
-      - arviz==1.3.0
+      - arviz==1.4.0
       # For development
       - hatchling==1.33.0
       - hypothesis==6.179.0

@@ -32,7 +32,7 @@ class Inputs:
         files: Iterable[str],
         settings: Mapping[str, Any],
         labels: Mapping[str, str] | None = None,
-    ) -> "Inputs":
+    ) -> Inputs:
         """Gather a rule's input files. Each table is read only when it is first asked for.
 
         `labels` has what to call the user's theories, in a job that makes words or figures.
@@ -49,7 +49,7 @@ class Inputs:
         """Return the analysis's own stream of random numbers, from its start."""
         return np.random.default_rng(self.seed)
 
-    def shared[Value](self, function: Callable[["Inputs"], Value]) -> Value:
+    def shared[Value](self, function: Callable[[Inputs], Value]) -> Value:
         """Return `function(self)`, computed once for all the analyses of one job."""
         if function not in self.memo:
             self.memo[function] = function(self)

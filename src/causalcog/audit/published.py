@@ -85,7 +85,7 @@ class Claim(Lookup):
         """Return half a unit in the last printed place."""
         return 10.0 ** int(Decimal(self.published).as_tuple().exponent) / 2
 
-    def with_ends(self) -> Iterator["Claim"]:
+    def with_ends(self) -> Iterator[Claim]:
         """Yield the claim, and then a claim for each end of its interval if it has one."""
         yield self
         ends = zip(("low", "high"), ("lower", "upper"), self.interval or (), self.interval_columns)

@@ -20,7 +20,7 @@ class Structure:
     exogenous: tuple[str, ...]
 
     @classmethod
-    def of(cls, lines: Iterable[str]) -> "Structure":
+    def of(cls, lines: Iterable[str]) -> Structure:
         """Parse and check equations, which semicolons may separate within a line.
 
         A fault raises ValueError, in words for the user.

@@ -56,7 +56,7 @@ class Raw:
     def __contains__(self, name: str) -> bool:
         return name in self.cells
 
-    def part(self, cells: pd.DataFrame) -> "Raw":
+    def part(self, cells: pd.DataFrame) -> Raw:
         """Return a `Raw` of other cells, whose problems and notes go to the same lists."""
         return replace(self, cells=cells)
 

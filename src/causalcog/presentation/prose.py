@@ -36,7 +36,7 @@ class Scale:
     unit_of_differences: str = ""
 
     @classmethod
-    def of(cls, response: Response) -> "Scale":
+    def of(cls, response: Response) -> Scale:
         """Return a rating's own scale, or per cent for any other kind of response."""
         if response.traits.is_share:
             return PERCENT

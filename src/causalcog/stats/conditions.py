@@ -14,7 +14,7 @@ class Conditions:
     of_trial: np.ndarray  # each trial's row in `table`
 
     @classmethod
-    def of(cls, trials: pd.DataFrame, columns: list[str]) -> "Conditions":
+    def of(cls, trials: pd.DataFrame, columns: list[str]) -> Conditions:
         """Find the combinations of `columns` that occur. With no columns, there is one
         condition."""
         number = np.zeros(len(trials), dtype=int)

@@ -77,5 +77,5 @@ def cells_of(
         levels,
         members / members.sum(axis=1, keepdims=True),
         int(asked.sum() - used.sum()),
-        complete.any(),
+        bool(complete.any()),
     )

@@ -88,4 +88,4 @@ def unfolded(
     x: np.ndarray | float, low: np.ndarray | float = 0, high: np.ndarray | float = 1
 ) -> np.ndarray:
     """Return a number that `within` folds into `x`."""
-    return np.arcsin(np.sqrt((x - low) / (high - low)))
+    return np.arcsin(np.sqrt((np.asarray(x) - low) / (high - low)))

@@ -39,7 +39,7 @@ class Widening:
         by_person: np.ndarray,
         expected: np.ndarray,
         rng: np.random.Generator,
-    ) -> "Widening":
+    ) -> Widening:
         """Draw the noise. `by_person` holds each person's score, (people, k), and `expected` is
         H."""
         df = max(len(by_person) - 1, 1)

@@ -120,7 +120,7 @@ def _figure(
             ylabel=axis * (number % columns == 0),
         )
     if name != "vignettes":  # which is there to compare sizes, and so is drawn close up
-        axes[0].set_ylim(scale.low + scale.span * np.array([-0.04, 1.04]))
+        axes[0].set_ylim(scale.low - 0.04 * scale.span, scale.low + 1.04 * scale.span)
     if len(palette) > 1 and hue != along:
         legend_below(figure, *axes, title=capitalised(term(hue if hue != OPTION else measure.name)))
     return Captioned(name, figure, caption)

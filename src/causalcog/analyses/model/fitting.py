@@ -122,7 +122,7 @@ class Model:
         self,
         contrasts: np.ndarray,
         estimates: np.ndarray | None = None,
-        by_vignette: "Model | None" = None,
+        by_vignette: Model | None = None,
     ) -> Test:
         """Test that contrasts are zero for every option. It is NaN where the data cannot say.
 

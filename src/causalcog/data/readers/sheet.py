@@ -73,7 +73,7 @@ class Sheet:
     labels: dict[int, Labels] = field(default_factory=dict)  # of the columns that hold codes
 
     @classmethod
-    def of(cls, table: pd.DataFrame, from_json: bool = False) -> "Sheet":
+    def of(cls, table: pd.DataFrame, from_json: bool = False) -> Sheet:
         """Make a sheet from a table with types, which is kept as `typed`."""
         stored = table.attrs.pop(VALUE_LABELS, {})
         labels = {at: as_labels(stored[name]) for at, name in enumerate(table) if name in stored}
@@ -111,7 +111,7 @@ def read_sheet(path: Path, wanted: Wanted, file: DataFile) -> Sheet:
         raise UserError(f"{path}: cannot be read: {error.strerror}") from None
     try:
         sheet = _read(path, form, wanted, file)
-    except (UserError, MemoryError):
+    except UserError, MemoryError:
         raise
     except Exception as error:  # each library has errors of its own for what it cannot read
         cause = " ".join(str(error).split())[:120] or type(error).__name__

@@ -75,7 +75,7 @@ def inner_cells(cells: pd.Series, name: str, wanted: Callable[[str], bool]) -> d
         try:
             inner = _flatten(json.loads(cell), name) if cell.lstrip()[:1] == "{" else ()
             rows.append({key: value for key, value in inner if wanted(key)})
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             rows.append({})
             broken.append(number)
     table = pd.DataFrame(rows, dtype=object).fillna(ABSENT)

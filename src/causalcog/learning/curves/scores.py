@@ -18,7 +18,7 @@ class Scores:
     conditions: list[str]
 
     @classmethod
-    def of(cls, trials: pd.DataFrame, conditions: list[str]) -> "Scores":
+    def of(cls, trials: pd.DataFrame, conditions: list[str]) -> Scores:
         """Count the edges that were answered, and answered rightly, in a clean table of trials."""
         truth, response = (positions(trials, per_pair(p), STATES) for p in ("true", "response"))
         rows = trials[["participant", "condition", "trial"]].assign(

@@ -31,7 +31,7 @@ class Quadrature:
     weights: np.ndarray  # one for each point, summing to 1
 
     @classmethod
-    def of(cls, settings: Sequence[Setting], trials: int) -> "Quadrature":
+    def of(cls, settings: Sequence[Setting], trials: int) -> Quadrature:
         """Return a quadrature that is fine enough for sets of up to `trials` trials.
 
         If the settings leave nothing unknown, it has one point.

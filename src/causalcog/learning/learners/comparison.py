@@ -71,7 +71,7 @@ class LearnerComparison:
         trials: pd.DataFrame,
         learners: Sequence[Learner],
         asked: str | Sequence[str] = "affordable",
-    ) -> "LearnerComparison":
+    ) -> LearnerComparison:
         """Choose the learners that were asked for and that apply to these trials.
 
         `asked` is a list of names, "all", or "affordable", which leaves out those that would be

@@ -123,7 +123,7 @@ class History:
             self.memo[name] = np.copy(given), compute()
         return self.memo[name][1]
 
-    def take(self, rows: np.ndarray | slice, **changes: Any) -> "History":
+    def take(self, rows: np.ndarray | slice, **changes: Any) -> History:
         """Return the history of some rows, with any fields in `changes` replaced.
 
         The rows must be whole sets, or their first trials.

@@ -25,7 +25,7 @@ class Responders:
     depth: np.ndarray  # how many such rows there are
 
     @classmethod
-    def of(cls, edges: pd.DataFrame) -> "Responders":
+    def of(cls, edges: pd.DataFrame) -> Responders:
         """Read the layout of a table from `edge_responses`."""
         person = pd.Series(pd.factorize(edges["participant"])[0])
         same_edge = [person, edges["set"].to_numpy(), edges["pair"].to_numpy()]

@@ -46,7 +46,7 @@ class ComparisonSettings:
     theory_fit: TheoryFit
 
     @classmethod
-    def of(cls, settings: Mapping) -> "ComparisonSettings":
+    def of(cls, settings: Mapping) -> ComparisonSettings:
         """Pick these keys from a study's settings, and load the user's own theories."""
         keys = {name: settings[name] for name in cls.__dataclass_fields__}
         keys["models"] = theories.with_own_models(keys["models"])

@@ -216,7 +216,7 @@ class ResponseModel:
             )
         return x, converged
 
-    def freed(self, x: np.ndarray, sums: Sums) -> tuple["ResponseModel", np.ndarray]:
+    def freed(self, x: np.ndarray, sums: Sums) -> tuple[ResponseModel, np.ndarray]:
         """Turn fits of `flat` into a model with a latent value for each row, shrunk by empirical
         Bayes. Return that model and its parameters."""
         model = replace(self, offsets={name: np.zeros(one.shape[:2]) for name, one in sums.items()})

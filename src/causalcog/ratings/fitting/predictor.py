@@ -36,7 +36,7 @@ class Levels:
     cells: list[np.ndarray]  # for each scenario, by (row, variable): its level's number, or -1
 
     @classmethod
-    def of(cls, judged: Sequence[Scenario], words: Sequence[str], settings: TheoryFit) -> "Levels":
+    def of(cls, judged: Sequence[Scenario], words: Sequence[str], settings: TheoryFit) -> Levels:
         """Find the levels in the scenarios. Words share one ladder, and numbers, if they are
         fitted, have one for each column."""
 
@@ -105,7 +105,7 @@ class Predictor:
         self.size = len(self.bounds) + len(ladder)
 
     @classmethod
-    def supplied(cls, column: pd.Series, responses: int) -> "Predictor":
+    def supplied(cls, column: pd.Series, responses: int) -> Predictor:
         """Return predictions that were made elsewhere, scaled from 0 to 1, for the first response.
 
         They say nothing of any other.

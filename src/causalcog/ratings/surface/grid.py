@@ -20,7 +20,7 @@ class Grid:
     of_trial: np.ndarray  # each trial's cell, numbered through all surfaces
 
     @classmethod
-    def of(cls, trials: pd.DataFrame, design: Design) -> "Grid":
+    def of(cls, trials: pd.DataFrame, design: Design) -> Grid:
         """Cross the levels of the design's axes with each combination of its other conditions."""
         surfaces = Conditions.of(trials, [n for n in design.conditions if n not in design.axes])
         values = [trials[axis].to_numpy() for axis in design.axes] + [np.zeros(len(trials))]

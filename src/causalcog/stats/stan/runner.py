@@ -80,7 +80,7 @@ class Runner:
     threads: int = 1
 
     @classmethod
-    def of(cls, program: str, sampler: Sampler, seed: int, threads: int = 1) -> "Runner":
+    def of(cls, program: str, sampler: Sampler, seed: int, threads: int = 1) -> Runner:
         """Return a runner for the named Stan program, compiling that if need be."""
         return cls(compile_program(source_of(program)), sampler, seed, threads)
 
@@ -127,7 +127,7 @@ class Runner:
         return chain.kept
 
     def _draw(
-        self, chains: list["Chain"], count: int, dims: Dims, coords: Mapping[str, list]
+        self, chains: list[Chain], count: int, dims: Dims, coords: Mapping[str, list]
     ) -> xr.DataTree:
         """Advance every chain by `count` draws, and return all the draws so far."""
         shapes = {name: [len(coords[axis]) for axis in axes] for name, axes in dims.items()}

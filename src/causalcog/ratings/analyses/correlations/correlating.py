@@ -60,7 +60,7 @@ class Correlating:
     predicted: Mapping[tuple[str, str], np.ndarray]  # by theory and measure, for each condition
 
     @classmethod
-    def of(cls, conditions: pd.DataFrame, predictions: pd.DataFrame) -> "Correlating":
+    def of(cls, conditions: pd.DataFrame, predictions: pd.DataFrame) -> Correlating:
         """Line up the table `predictions` with the rows of `conditions`."""
         groups = conditions.merge(predictions, how="left").groupby(["model", "measure"], sort=False)
         predicted = {key: values.to_numpy() for key, values in groups["value"]}
