@@ -72,7 +72,7 @@ def test_chinese_labels_are_of_regular_weight():
     text = (figure := new_figure(1, 1)).text(0, 0, "規範")
     finish(figure, simulated=False)
     path = font_manager.findfont(
-        font_manager.FontProperties(text.get_fontfamily()[-1:]), fallback_to_default=False
+        font_manager.FontProperties(family=text.get_fontfamily()[-1:]), fallback_to_default=False
     )
     assert TTFont(path)["OS/2"].usWeightClass == 400
 
