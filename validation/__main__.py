@@ -31,7 +31,9 @@ def main() -> None:
         for title, work in (one for topic in TOPICS for one in topic.tables(arguments.runs)):
             if title in (arguments.tables or [title]):
                 table = pd.DataFrame(pool.map(operator.call, work))
-                rows = [map(_cell, table, row) for row in table.itertuples(index=False)]
+                rows = [
+                    map(_cell, table, row, strict=True) for row in table.itertuples(index=False)
+                ]
                 lines = [table, ["---"] * table.shape[1], *rows]
                 print(
                     f"## {title}\n",

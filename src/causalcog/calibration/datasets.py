@@ -87,7 +87,7 @@ def ratings_experiment(
         shared["gap"] = gap = _positive_normal(priors.gap_mean, priors.gap_sd, 2, rng)
 
     responses = np.array([[1, omega], [omega, 1]]) * np.outer(alpha, alpha)
-    covariance = np.kron(responses, np.kron(*map(_axis_covariance, LEVELS, rho)))
+    covariance = np.kron(responses, np.kron(*map(_axis_covariance, LEVELS, rho, strict=True)))
     joint = rng.multivariate_normal(np.zeros(len(covariance)), covariance, method="eigh", tol=1e-4)
     joint = joint.reshape(2, 2, len(LEVELS[0]), 2, len(LEVELS[1]))
     f, along_focal, along_alternate = (
@@ -99,7 +99,7 @@ def ratings_experiment(
             return [
                 Ordinal(own, cutpoints(step, len(step) // 2)) for own, step in zip(latent, steps)
             ]
-        return list(map(OrderedBeta, latent, phi, low, low + gap))
+        return list(map(OrderedBeta, latent, phi, low, low + gap, strict=True))
 
     cell = np.repeat(np.arange(f.shape[1]), EVEN if rng.random() < 0.5 else UNEVEN)
     focal, alternate = np.divmod(cell, len(LEVELS[1]))

@@ -103,7 +103,9 @@ def observation_likelihood(setting: Setting, state: int) -> np.ndarray:
     edges_fail = (1 - setting.edge_works) ** np.bitwise_count(parents & state)
     inactive = (1 - setting.self_activation(parents > 0)) * edges_fail
     by_parents = np.where(bits(state, setting.nodes), 1 - inactive, inactive).T
-    return np.prod(list(map(np.take, by_parents, devices(setting.nodes).parents)), axis=0)
+    return np.prod(
+        list(map(np.take, by_parents, devices(setting.nodes).parents, strict=True)), axis=0
+    )
 
 
 @lru_cache(maxsize=1024)

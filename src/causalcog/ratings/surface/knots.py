@@ -50,7 +50,7 @@ def at_levels(
     values: np.ndarray, levels: Sequence[np.ndarray], knots: Sequence[np.ndarray]
 ) -> np.ndarray:
     """Interpolate values from the knots to the levels, along the last two axes."""
-    first, second = map(interpolation, levels, knots)
+    first, second = map(interpolation, levels, knots, strict=True)
     return first @ values @ second.T
 
 
@@ -58,6 +58,6 @@ def at_knots(
     sums: np.ndarray, levels: Sequence[np.ndarray], knots: Sequence[np.ndarray]
 ) -> np.ndarray:
     """Share (surfaces, cells, statistics) out among the knots, as (surfaces, knots, statistics)."""
-    first, second = map(interpolation, levels, knots)
+    first, second = map(interpolation, levels, knots, strict=True)
     by_level = np.moveaxis(sums.reshape(len(sums), len(first), len(second), -1), -1, 1)
     return (first.T @ by_level @ second).reshape(len(sums), sums.shape[2], -1).mT
